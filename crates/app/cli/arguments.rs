@@ -1,0 +1,95 @@
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+/// Wire nodes into a plant, watch it grow, and export it as glTF.
+///
+/// With no command, opens the editor. GRAPH is a .ron file, or the name of a library graph.
+#[derive(Parser)]
+#[command(name = "spinney", version, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    /// The graph to edit
+    pub graph: Option<PathBuf>,
+    #[command(flatten)]
+    pub evaluation: Evaluation,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write a library graph to a file; without NAME, list them
+    New {
+        /// The library graph
+        name: Option<String>,
+        /// The file to make [default: NAME.ron]
+        #[arg(short, long, value_name = "FILE", requires = "name")]
+        output: Option<PathBuf>,
+    },
+    /// Export as glTF. Needs no display and no graphics adapter
+    Export {
+        /// Graph files or library graphs
+        #[arg(required = true, value_name = "GRAPH")]
+        graphs: Vec<PathBuf>,
+        /// A .glb or .gltf file, or a folder to hold NAME.glb for each graph
+        #[arg(short, long, value_name = "PATH")]
+        output: PathBuf,
+        #[command(flatten)]
+        evaluation: Evaluation,
+    },
+    /// Draw a picture, as the viewport would
+    #[cfg(feature = "render")]
+    Render {
+        /// A graph file or library graph
+        graph: PathBuf,
+        #[command(flatten)]
+        picture: super::render::Picture,
+        #[command(flatten)]
+        evaluation: Evaluation,
+    },
+    /// Read and evaluate every node; write nothing
+    Check {
+        /// Graph files or library graphs
+        #[arg(required = true, value_name = "GRAPH")]
+        graphs: Vec<PathBuf>,
+        #[command(flatten)]
+        evaluation: Evaluation,
+    },
+    /// Show a graph's size, triangles, exposed parameters and nodes
+    Info {
+        /// A graph file or library graph
+        graph: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        evaluation: Evaluation,
+    },
+    /// List the kinds of node, or show one with its parameters
+    Nodes {
+        /// The kind to show
+        kind: Option<String>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+/// Options for wherever a graph is evaluated.
+#[derive(Args)]
+pub struct Evaluation {
+    /// Grow another individual
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Set an exposed parameter (NAME=VALUE) or any other (NODE_ID.KEY=VALUE)
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
+    /// Threads to use; the result is the same on any number [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (target, value) = text.split_once('=').ok_or("write it as NAME=VALUE or NODE_ID.KEY=VALUE")?;
+    Ok((target.trim().into(), value.into()))
+}

@@ -1,0 +1,47 @@
+use std::time::Instant;
+
+use serde_json::json;
+use spinney::Graph;
+use spinney_core::limits::grouped;
+use spinney_graph::file::literal_ron;
+
+use super::Failure;
+use super::nodes::spec_json;
+
+pub fn describe(graph: &Graph, as_json: bool) -> Result<String, Failure> {
+    let started = Instant::now();
+    let model = graph.model()?;
+    let generate_ms = started.elapsed().as_secs_f64() * 1e3;
+    let (document, [x, y, z]) = (graph.document(), model.bounds().size().to_array());
+    if as_json {
+        let report = json!({
+            "name": graph.name(),
+            "seed": document.seed(),
+            "nodes": document.nodes().iter().map(|(id, node)| json!({ "id": id, "kind": node.kind })).collect::<Vec<_>>(),
+            "exposed": document.exposed().iter().map(|(name, spec)| spec_json(name, spec)).collect::<Vec<_>>(),
+            "triangles": [model.triangles()],
+            "stored_triangles": [model.stored_triangles()],
+            "instances": model.instances(),
+            "size": [x, y, z],
+            "generate_ms": generate_ms,
+        });
+        return Ok(format!("{report:#}\n"));
+    }
+    let count = |count: u64| grouped(count as f64);
+    let mut lines = vec![
+        format!("{}, seed {}", graph.name(), document.seed()),
+        format!("  size       {x:.2} × {y:.2} × {z:.2} m"),
+        format!("  triangles  {} ({} stored)", count(model.triangles()), count(model.stored_triangles())),
+        format!("  instances  {}", count(model.instances())),
+        format!("  grown in   {generate_ms:.1} ms"),
+    ];
+    lines.extend((!document.exposed().is_empty()).then(|| "exposed".into()));
+    lines.extend(document.exposed().iter().map(|(name, spec)| {
+        let value =
+            spec.default.as_ref().map_or_else(|| spec.kind.name().into(), |value| literal_ron(&spec.kind, value));
+        format!("  {:<24} {}", format!("{name} = {value}"), spec.help).trim_end().into()
+    }));
+    lines.push("nodes".into());
+    lines.extend(document.nodes().iter().map(|(id, node)| format!("  {id:<24} {}", node.kind)));
+    Ok(lines.join("\n") + "\n")
+}

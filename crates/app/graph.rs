@@ -1,0 +1,131 @@
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use spinney_core::{Cancel, Model};
+use spinney_graph::{Document, Edit, Literal, Problem, Type, file};
+use spinney_pipeline::{Error, Grower, Opened, Origin};
+
+use crate::LIBRARY;
+
+/// A plant graph with its own cache: after a change, [`Graph::model`] redoes only what depends on it.
+///
+/// A change that is refused leaves the graph as it was.
+#[derive(Debug)]
+pub struct Graph {
+    opened: Opened,
+    /// What has been set since the graph was opened or saved, for the record in exports.
+    overrides: BTreeMap<String, String>,
+    grower: Grower,
+}
+
+impl Default for Graph {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Graph {
+    fn of(opened: Opened) -> Self {
+        Self { opened, overrides: BTreeMap::new(), grower: Grower::new(LIBRARY) }
+    }
+
+    /// A graph with no nodes.
+    pub fn new() -> Self {
+        Self::of(Opened::empty())
+    }
+
+    /// Reads a graph file, or the library graph of that name.
+    pub fn open(path_or_name: impl AsRef<Path>) -> Result<Self, Error> {
+        Opened::find(path_or_name.as_ref(), LIBRARY).map(Self::of)
+    }
+
+    /// Reads a graph from its text. Paths in it count from the working folder.
+    pub fn from_ron(name: &str, ron: &str) -> Result<Self, Error> {
+        Opened::named(name, ron).map(Self::of)
+    }
+
+    /// The name that its exports carry.
+    pub fn name(&self) -> &str {
+        &self.opened.name
+    }
+
+    /// Its nodes, exposed parameters and seed.
+    pub fn document(&self) -> &Document {
+        &self.opened.document
+    }
+
+    /// Makes any edits, all or none.
+    pub fn edit(&mut self, edits: impl IntoIterator<Item = Edit>) -> Result<&mut Self, Error> {
+        self.opened.document.apply(edits)?;
+        Ok(self)
+    }
+
+    /// Adds a node of `kind`, with default values.
+    pub fn add(&mut self, id: &str, kind: &str) -> Result<&mut Self, Error> {
+        self.edit([Edit::Add { id: id.into(), kind: kind.into() }])
+    }
+
+    /// Wires the node `from` into a pin of the node `to`.
+    pub fn connect(&mut self, from: &str, to: &str, pin: &str) -> Result<&mut Self, Error> {
+        self.edit([Edit::Connect { from: from.into(), to: to.into(), pin: pin.into() }])
+    }
+
+    /// Chooses another individual.
+    pub fn set_seed(&mut self, seed: u64) -> Result<&mut Self, Error> {
+        self.edit([Edit::Seed(seed)])
+    }
+
+    /// Sets an exposed parameter (`"depth"`) or any node's (`"trunk.height"`), replacing its wire if it has one.
+    pub fn set(&mut self, target: &str, value: impl Into<Literal>) -> Result<&mut Self, Error> {
+        let value = value.into();
+        let record = match &value {
+            Literal::Number(number) => number.to_string(),
+            Literal::Color(color) => color.to_string(),
+            Literal::Text(text) => text.clone(),
+            other => file::literal_ron(&Type::Text, other),
+        };
+        self.edit(self.document().assignment(target, value))?;
+        self.overrides.insert(target.into(), record);
+        Ok(self)
+    }
+
+    /// The same, with the value typed as for `--set`.
+    pub fn set_from_text(&mut self, target: &str, text: &str) -> Result<&mut Self, Error> {
+        self.set(target, self.document().parse_value(target, text)?)
+    }
+
+    /// The plant's meshes and materials.
+    pub fn model(&self) -> Result<Arc<Model>, Error> {
+        self.grower.model(self.document(), &Cancel::default()).map_err(|failure| self.opened.locate(failure.into()))
+    }
+
+    /// The errors of all nodes, even those that do not reach the output.
+    pub fn errors(&self) -> Vec<Error> {
+        self.grower
+            .failures(self.document())
+            .into_iter()
+            .map(|failure| self.opened.locate(Problem::from(failure)))
+            .collect()
+    }
+
+    /// Writes the plant as `.glb` or `.gltf`. On failure, a file that was there is left whole.
+    pub fn export(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let origin =
+            Origin { graph: self.name().into(), seed: self.document().seed(), overrides: self.overrides.clone() };
+        spinney_pipeline::export(&*self.model()?, &origin, path.as_ref())
+    }
+
+    /// Writes the graph, which from then on is that file's. On failure, a file that was there is left whole.
+    pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        spinney_pipeline::save(self.document(), path.as_ref())?;
+        self.opened = Opened::file(path.as_ref())?;
+        self.overrides.clear();
+        Ok(())
+    }
+
+    /// The graph's text. Paths that came from a file are absolute in it.
+    pub fn to_ron(&self) -> Result<String, Error> {
+        Ok(file::write(self.document())?)
+    }
+}

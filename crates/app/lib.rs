@@ -1,0 +1,28 @@
+//! Grow plants from Spinney graphs in your own program.
+//!
+//! ```
+//! let mut tree = spinney::Graph::open("recursive_tree")?;
+//! tree.set("depth", 5)?;
+//! let model = tree.model()?;
+//! assert!(model.triangles() > 1000);
+//! # Ok::<(), spinney::Error>(())
+//! ```
+//!
+//! With `default-features = false` this builds without egui or wgpu.
+
+mod graph;
+
+pub use graph::Graph;
+pub use spinney_core::plant::Placement;
+pub use spinney_core::{Bounds, Color, Curve, Image, Material, Mesh, Model, Primitive};
+pub use spinney_graph::{Document, Edit, Literal, Shape, Spec, Type, Unit};
+pub use spinney_pipeline::{Error, Library, catalog};
+
+macro_rules! library {
+    ($($name:literal),*) => {
+        Library(&[$(($name, include_str!(concat!("../../graphs/", $name, ".ron")))),*])
+    };
+}
+
+/// The plants that come with Spinney. The editor opens on the first.
+pub const LIBRARY: Library = library!["recursive_tree", "tumbleweed"];

@@ -1,0 +1,41 @@
+use std::fmt;
+use std::str::FromStr;
+
+use glam::Vec3;
+
+/// An sRGB colour, written `#rrggbb`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Color(pub [u8; 3]);
+
+impl Color {
+    /// Leaves a texture as it is.
+    pub const WHITE: Self = Self([255; 3]);
+
+    /// The colour in linear light, as glTF and shaders take it.
+    pub fn linear(self) -> Vec3 {
+        Vec3::from(self.0.map(|channel| {
+            let encoded = f32::from(channel) / 255.0;
+            if encoded <= 0.04045 { encoded / 12.92 } else { libm::powf((encoded + 0.055) / 1.055, 2.4) }
+        }))
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [red, green, blue] = self.0;
+        write!(f, "#{red:02x}{green:02x}{blue:02x}")
+    }
+}
+
+impl FromStr for Color {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let digits = text.strip_prefix('#').unwrap_or(text);
+        if digits.len() != 6 || !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            return Err(());
+        }
+        let [_, rgb @ ..] = u32::from_str_radix(digits, 16).map_err(drop)?.to_be_bytes();
+        Ok(Self(rgb))
+    }
+}

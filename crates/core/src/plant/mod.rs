@@ -1,0 +1,131 @@
+//! The structure of a plant: stems, the organs on them, and instanced copies. No triangles.
+
+mod body;
+mod merge;
+mod placement;
+mod stem;
+
+use std::sync::Arc;
+
+use glam::Affine3A;
+
+pub use body::{Anchor, Body, OrganSet};
+pub use placement::{Instance, Placement, Reliance};
+pub use stem::{Attachment, Point, Section, Stem, StemId};
+
+use crate::{Error, Key, limits};
+
+/// A body, and every place where it stands.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// Stored once.
+    pub body: Arc<Body>,
+    /// Either just [`Instance::ORIGINAL`], or several turned copies.
+    pub instances: Arc<[Instance]>,
+}
+
+impl Part {
+    fn single(body: Body) -> Self {
+        Self { body: Arc::new(body), instances: Arc::new([Instance::ORIGINAL]) }
+    }
+
+    /// The same stems, with each instance stored for itself.
+    fn realised(&self) -> Self {
+        let mut body = Body::default();
+        for instance in self.instances.iter() {
+            body.append(&self.body.moved(instance.placement.affine(), instance.tag));
+        }
+        Self::single(body)
+    }
+
+    /// The part moved by a similarity, with `tag` added to its ids.
+    fn moved(&self, affine: Affine3A, tag: u64) -> Self {
+        let follow = |instance: &Instance| Instance { placement: instance.placement.seen_through(affine), ..*instance };
+        Self { body: Arc::new(self.body.moved(affine, tag)), instances: self.instances.iter().map(follow).collect() }
+    }
+}
+
+/// An immutable plant. Every change gives a new one that shares what it can.
+#[derive(Clone, Debug, Default)]
+pub struct Plant {
+    parts: Vec<Part>,
+}
+
+impl From<Body> for Plant {
+    fn from(body: Body) -> Self {
+        Self { parts: vec![Part::single(body)] }
+    }
+}
+
+impl Plant {
+    /// Its bodies, each with its instances.
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// No fewer than the triangles that meshing will store.
+    pub fn stored_triangles(&self) -> f64 {
+        self.parts.iter().map(|part| part.body.triangles()).sum()
+    }
+
+    fn instances(&self) -> f64 {
+        self.parts.iter().map(|part| part.instances.len() as f64).sum()
+    }
+
+    /// Memory held, in bytes.
+    pub fn bytes(&self) -> usize {
+        self.parts.iter().map(|part| part.body.bytes() + size_of_val(&*part.instances)).sum()
+    }
+
+    /// Applies `change` to a copy of each body, telling it how many triangles the others store.
+    ///
+    /// Instances stay instances if a change with this `reliance` would treat them all alike.
+    /// Otherwise they become real stems first.
+    pub fn changed(
+        &self,
+        reliance: Reliance,
+        mut change: impl FnMut(&mut Body, f64) -> Result<(), Error>,
+    ) -> Result<Self, Error> {
+        let differ = |part: &Part| !part.instances.iter().all(|instance| instance.placement.preserves(reliance));
+        let mut plant = self.realised_where(differ)?;
+        let mut stored = plant.stored_triangles();
+        for part in &mut plant.parts {
+            let elsewhere = stored - part.body.triangles();
+            change(Arc::make_mut(&mut part.body), elsewhere)?;
+            stored = elsewhere + part.body.triangles();
+        }
+        Ok(plant)
+    }
+
+    fn realised_where(&self, chosen: impl Fn(&Part) -> bool) -> Result<Self, Error> {
+        let chosen: Vec<bool> = self.parts.iter().map(|part| part.instances.len() > 1 && chosen(part)).collect();
+        if !chosen.contains(&true) {
+            return Ok(self.clone());
+        }
+        let parts = || self.parts.iter().zip(&chosen);
+        let copies = |part: &Part, chosen: bool| if chosen { part.instances.len() as f64 } else { 1.0 };
+        let stored = parts().map(|(part, &chosen)| part.body.triangles() * copies(part, chosen)).sum();
+        limits::TRIANGLES.check(stored, "the `copies` of the symmetry before it, which become real stems here")?;
+        Ok(Self::gathered(parts().map(|(part, &chosen)| if chosen { part.realised() } else { part.clone() })))
+    }
+
+    /// A copy under a similarity, which may mirror. Its stems get new ids and keep their random keys.
+    #[must_use]
+    pub fn moved(&self, affine: Affine3A, tag: Key) -> Self {
+        Self { parts: self.parts.iter().map(|part| part.moved(affine, tag.0)).collect() }
+    }
+
+    /// The plant and `copies - 1` more of it, stored once. `place` says where each but the original stands.
+    pub fn instanced(&self, copies: u32, place: impl Fn(u32) -> Placement, tag: Key) -> Result<Self, Error> {
+        limits::INSTANCES.check(self.instances() * f64::from(copies), "`copies`")?;
+        let repeat = |part: &Part| {
+            let others = (1..copies).flat_map(|copy| {
+                let outer = Instance { placement: place(copy), tag: tag.with(copy.into()).0 };
+                part.instances.iter().map(move |inner| outer.around(inner))
+            });
+            // The original keeps its ids, so merging it with its copies doubles nothing.
+            Part { body: part.body.clone(), instances: part.instances.iter().copied().chain(others).collect() }
+        };
+        Ok(Self { parts: self.parts.iter().map(repeat).collect() })
+    }
+}

@@ -1,0 +1,169 @@
+use std::ops::Range;
+
+use bytemuck::Zeroable;
+use glam::{Affine3A, Vec3};
+
+use crate::{Frame, Key, Site};
+
+/// Names a stem across edits, seeds and machines.
+///
+/// It is the stem's [key](Stem::key) plus the tags of the copies that it went through, so it is the
+/// same whether a stem grew on an instance or on that instance made real.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct StemId(pub u64);
+
+impl StemId {
+    pub(super) fn tagged(self, tag: u64) -> Self {
+        Self(self.0.wrapping_add(tag))
+    }
+}
+
+/// The shape of a cut across a stem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Section {
+    /// A closed tube.
+    Tube {
+        /// Three or more.
+        sides: u8,
+    },
+    /// A two-sided strip along the side vector, a radius to either side.
+    Ribbon,
+}
+
+impl Section {
+    /// No fewer than the triangles of a stem with this many points.
+    pub fn triangles(self, points: f64) -> f64 {
+        match self {
+            Self::Tube { sides } => 2.0 * f64::from(sides) * points,
+            Self::Ribbon => 2.0 * (points - 1.0),
+        }
+    }
+}
+
+/// Where a stem starts on its parent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Attachment {
+    /// The parent's index in the body. It is always lower than the child's.
+    pub stem: u32,
+    /// The share of the parent's length, from its base. At 1 the child continues its parent.
+    pub place: f32,
+}
+
+/// A run of points, from base to tip.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stem {
+    /// Unique within a plant.
+    pub id: StemId,
+    /// What its random draws depend on: a hash of its parent's key, its node's salt and its index.
+    pub key: Key,
+    /// The salt of the node that made it.
+    pub node: u64,
+    /// None for a stem that stands alone.
+    pub parent: Option<Attachment>,
+    /// Generations from the ground: 0 for a trunk.
+    pub order: u32,
+    /// The index of its first point in the body.
+    pub first_point: u32,
+    /// Two or more.
+    pub point_count: u32,
+    /// How it is meshed.
+    pub section: Section,
+    /// An index into the body's materials.
+    pub material: u32,
+    /// Whether it is a mirror image; see [`Frame::mirrored`].
+    pub mirrored: bool,
+    /// Whether the last growing node made it.
+    pub newest: bool,
+}
+
+impl Stem {
+    /// The `index`th stem that `node` stands on the ground. It has no points yet.
+    pub fn root(node: u64, index: u64, section: Section, material: u32) -> Self {
+        let key = Key::default().with(node).with(index);
+        Self {
+            id: StemId(key.0),
+            key,
+            node,
+            parent: None,
+            order: 0,
+            first_point: 0,
+            point_count: 0,
+            section,
+            material,
+            mirrored: false,
+            newest: true,
+        }
+    }
+
+    /// The `index`th stem that `node` grows on this one, which is `at.stem`. It has no points yet.
+    #[must_use]
+    pub fn child(&self, at: Attachment, node: u64, index: u64) -> Self {
+        let key = self.key.with(node).with(index);
+        let id = StemId(key.0).tagged(self.id.0.wrapping_sub(self.key.0));
+        Self { id, key, node, parent: Some(at), order: self.order + 1, point_count: 0, newest: true, ..*self }
+    }
+
+    /// The index of the parent whose tip this stem continues.
+    pub fn continues(&self) -> Option<usize> {
+        self.parent.filter(|at| at.place >= 1.0).map(|at| at.stem as usize)
+    }
+
+    /// Where its points lie in the body.
+    pub fn points(&self) -> Range<usize> {
+        self.first_point as usize..(self.first_point + self.point_count) as usize
+    }
+
+    /// What a field sees at `point`, which lies at `place` on this stem.
+    #[inline]
+    pub fn site(&self, point: &Point, place: f32) -> Site {
+        Site {
+            key: self.key,
+            position: point.position,
+            along_stem: place,
+            along_parent: self.parent.map_or(0.0, |at| at.place),
+            order: self.order as f32,
+            radius: point.radius,
+        }
+    }
+}
+
+/// A point on a stem's axis.
+#[derive(Clone, Copy, Debug, PartialEq, Zeroable)]
+pub struct Point {
+    /// Where it is.
+    pub position: Vec3,
+    /// The unit direction of growth.
+    pub heading: Vec3,
+    /// A unit vector at right angles to the heading.
+    pub side: Vec3,
+    /// The stem's radius.
+    pub radius: f32,
+    /// Metres along the stem from its base.
+    pub distance: f32,
+}
+
+impl Point {
+    /// The point that `frame` stands on.
+    #[inline]
+    pub fn at(frame: Frame, radius: f32, distance: f32) -> Self {
+        Self { position: frame.origin, heading: frame.heading, side: frame.side, radius, distance }
+    }
+
+    /// Its frame, on a stem that is `mirrored` or not.
+    #[inline]
+    pub fn frame(&self, mirrored: bool) -> Frame {
+        Frame { origin: self.position, heading: self.heading, side: self.side, mirrored }
+    }
+
+    /// The point under a similarity of the given scale.
+    pub(super) fn moved(&self, affine: Affine3A, scale: f32) -> Self {
+        let turned = |direction| affine.transform_vector3(direction).normalize_or(direction);
+        Self {
+            position: affine.transform_point3(self.position),
+            heading: turned(self.heading),
+            side: turned(self.side),
+            radius: self.radius * scale,
+            distance: self.distance * scale,
+        }
+    }
+}

@@ -1,0 +1,158 @@
+use spinney_core::field::{Attribute, Operation};
+use spinney_core::{Color, Curve};
+
+use super::{Spec, Type, Unit};
+use crate::{Literal, Shape, WireType, choice};
+
+/// An enum that is a parameter's options. Write it with [`choice!`](crate::choice).
+pub trait Choice: Copy + PartialEq + 'static {
+    /// Each option with its name in files.
+    const OPTIONS: &'static [(Self, &'static str)];
+
+    /// This option's name in files.
+    fn key(self) -> &'static str {
+        Self::OPTIONS.iter().find(|(option, _)| *option == self).map_or("", |(_, key)| key)
+    }
+}
+
+choice!(impl Attribute {
+    AlongStem = "along_stem", AlongParent = "along_parent", Height = "height", Order = "order", Radius = "radius",
+});
+
+choice!(impl Operation {
+    Add = "add", Subtract = "subtract", Multiply = "multiply", Divide = "divide", Power = "power", Min = "min",
+    Max = "max", Modulo = "modulo", Greater = "greater", Less = "less", Abs = "abs", Round = "round", Sine = "sine",
+});
+
+/// One input of a node: a pin, usually with a value for when nothing is wired to it.
+#[derive(Clone, Debug)]
+pub struct Param {
+    /// Its name in files.
+    pub key: &'static str,
+    /// What it accepts.
+    pub spec: Spec,
+    /// Whether it takes any number of wires.
+    pub many: bool,
+    /// Whether it is shown on the node as well as in the inspector.
+    pub featured: bool,
+    /// Whether a shape is read all along each stem, and not just once for it.
+    pub along_stem: bool,
+    /// It applies only while the named choice is one of these options.
+    pub when: Option<(&'static str, Vec<&'static str>)>,
+}
+
+impl Param {
+    fn new(kind: Type, default: Option<Literal>) -> Self {
+        Self { key: "", spec: Spec::new(kind, default), many: false, featured: false, along_stem: false, when: None }
+    }
+
+    /// A pin with no value of its own.
+    pub fn pin(wire: WireType) -> Self {
+        Self::new(Type::Pin(wire), None).featured()
+    }
+
+    /// A pin that takes any number of wires.
+    pub fn pins(wire: WireType) -> Self {
+        Self { many: true, ..Self::pin(wire) }
+    }
+
+    /// One number for the whole plant.
+    pub fn number(default: f64) -> Self {
+        Self::new(Type::Number, Some(default.into()))
+    }
+
+    /// One whole number for the whole plant.
+    pub fn integer(default: u32) -> Self {
+        Self::new(Type::Integer, Some(default.into()))
+    }
+
+    /// A number that is read once for each stem.
+    pub fn per_stem(value: f64, spread: f64) -> Self {
+        Self::new(Type::Shape, Some(Shape { value, spread, ..Shape::default() }.into()))
+    }
+
+    /// A number that is read for each point or organ along a stem.
+    pub fn per_point(value: f64, spread: f64) -> Self {
+        Self { along_stem: true, ..Self::per_stem(value, spread) }
+    }
+
+    /// On or off.
+    pub fn toggle(default: bool) -> Self {
+        Self::new(Type::Toggle, Some(default.into()))
+    }
+
+    /// One of an enum's options.
+    pub fn choice<C: Choice>(default: C) -> Self {
+        Self::new(Type::Choice(C::OPTIONS.iter().map(|&(_, key)| key.into()).collect()), Some(default.key().into()))
+    }
+
+    /// A colour.
+    pub fn color(default: Color) -> Self {
+        Self::new(Type::Color, Some(default.into()))
+    }
+
+    /// A point or direction.
+    pub fn vector(default: [f64; 3]) -> Self {
+        Self::new(Type::Vector, Some(default.into()))
+    }
+
+    /// A curve.
+    pub fn curve(default: &[[f32; 2]]) -> Self {
+        Self::new(Type::Curve, Some(Curve::new(default).into()))
+    }
+
+    /// Any text.
+    pub fn text(default: &str) -> Self {
+        Self::new(Type::Text, Some(default.into()))
+    }
+
+    /// A file's path.
+    pub fn path() -> Self {
+        Self::new(Type::Path, Some("".into()))
+    }
+
+    /// The name of one of the graph's exposed parameters.
+    pub fn exposed_name() -> Self {
+        Self::new(Type::ExposedName, Some("".into()))
+    }
+
+    /// Sets the hard range, and the slider's to match.
+    #[must_use]
+    pub fn range(mut self, min: f64, max: f64) -> Self {
+        self.spec.range = [min, max];
+        self.slider(min, max)
+    }
+
+    /// Narrows the slider to the usual values; typing reaches the rest.
+    #[must_use]
+    pub fn slider(mut self, min: f64, max: f64) -> Self {
+        self.spec.slider = [min, max];
+        self
+    }
+
+    /// Gives it a unit.
+    #[must_use]
+    pub fn unit(mut self, unit: Unit) -> Self {
+        self.spec.unit = unit;
+        self
+    }
+
+    /// Shows it on the node.
+    #[must_use]
+    pub fn featured(self) -> Self {
+        Self { featured: true, ..self }
+    }
+
+    /// Makes it apply only while the choice `key` is one of `options`.
+    #[must_use]
+    pub fn when<C: Choice>(self, key: &'static str, options: &[C]) -> Self {
+        Self { when: Some((key, options.iter().map(|option| option.key()).collect())), ..self }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn named(mut self, key: &'static str, help: &str) -> Self {
+        self.spec.help = help.into();
+        Self { key, ..self }
+    }
+}

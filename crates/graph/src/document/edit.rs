@@ -1,0 +1,226 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use spinney_core::Key;
+
+use super::{Document, Node, Position};
+use crate::file::parse_argument;
+use crate::{Declaration, Literal, Problem, Spec, unknown};
+
+/// One change to a document. Every interface makes its changes through these.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each variant's line explains its fields")]
+pub enum Edit {
+    /// Adds a node of `kind` with default values. It takes its salt from its `id`.
+    Add { id: String, kind: String },
+    /// Removes a node and its wires.
+    Remove { id: String },
+    /// Gives a node another id. The plant does not change.
+    Rename { id: String, to: String },
+    /// Puts a node somewhere on the canvas.
+    Move { id: String, to: Position },
+    /// Sets a value. A bare number for a shape keeps its spread and curves.
+    Set { id: String, key: String, value: Literal },
+    /// Replaces a node's note.
+    Note { id: String, note: String },
+    /// Rerolls one node.
+    Salt { id: String, salt: u64 },
+    /// Wires the output of `from` into `pin` of `to`, replacing any wire unless the pin takes many.
+    Connect { from: String, to: String, pin: String },
+    /// Removes that wire.
+    Disconnect { from: String, to: String, pin: String },
+    /// Sets the graph's seed.
+    Seed(u64),
+    /// Adds or replaces an exposed parameter.
+    Expose { name: String, spec: Spec },
+    /// Sets an exposed parameter's value.
+    SetExposed { name: String, value: Literal },
+    /// Renames an exposed parameter, also in the nodes that read it.
+    RenameExposed { name: String, to: String },
+    /// Removes an exposed parameter and the nodes that read it.
+    RemoveExposed { name: String },
+}
+
+impl Edit {
+    /// A salt that no other node has, short enough to read.
+    pub fn fresh_salt() -> u64 {
+        rand::random::<u64>() >> 24
+    }
+
+    /// An id for a new node that will not collide with one that somebody else adds.
+    pub fn fresh_id(kind: &str) -> String {
+        format!("{kind}_{:06x}", rand::random::<u32>() >> 8)
+    }
+}
+
+impl Node {
+    /// A node with no wires, salted by its id, and with the default values of its kind if that is known.
+    pub(crate) fn new(id: &str, kind: &str, declaration: Option<&Declaration>) -> Self {
+        let params = declaration.into_iter().flat_map(|declaration| &declaration.params);
+        let values = params.filter_map(|param| Some((param.key.into(), param.spec.default.clone()?))).collect();
+        Self { kind: kind.into(), salt: Key::named(id).0 >> 24, note: String::new(), values, wires: BTreeMap::new() }
+    }
+}
+
+impl Document {
+    /// Makes all of `edits`, or, if the result would be invalid, none of them.
+    pub fn apply(&mut self, edits: impl IntoIterator<Item = Edit>) -> Result<(), Problem> {
+        let mut draft = self.clone();
+        edits.into_iter().try_for_each(|edit| draft.change(edit))?;
+        draft.validate()?;
+        *self = draft;
+        Ok(())
+    }
+
+    /// The edits that give `value` to an exposed parameter (`NAME`) or to any (`NODE_ID.KEY`).
+    ///
+    /// A wire into that parameter is removed, since it would hide the value.
+    pub fn assignment(&self, target: &str, value: Literal) -> Vec<Edit> {
+        let Some((id, key)) = target.split_once('.') else {
+            return vec![Edit::SetExposed { name: target.into(), value }];
+        };
+        let sources = self.nodes.get(id).map_or(&[][..], |node| node.sources(key));
+        let cuts = sources.iter().map(|from| Edit::Disconnect { from: from.clone(), to: id.into(), pin: key.into() });
+        cuts.chain([Edit::Set { id: id.into(), key: key.into(), value }]).collect()
+    }
+
+    /// Reads `text`, as typed on a command line, as a value for `target`.
+    pub fn parse_value(&self, target: &str, text: &str) -> Result<Literal, Problem> {
+        let (spec, key) = match target.split_once('.') {
+            Some((id, key)) => (self.spec_of(id, key)?, key),
+            None => (self.exposed_spec(target)?, target),
+        };
+        parse_argument(spec, key, text).map_err(|message| Problem::new(&[], message))
+    }
+
+    fn change(&mut self, edit: Edit) -> Result<(), Problem> {
+        match edit {
+            Edit::Add { id, kind } => {
+                let declaration = self.catalog.find(&kind).map_err(|message| Problem::new(&[], message))?;
+                refuse_taken(&self.nodes, "a node", &id)?;
+                self.nodes.insert(id.clone(), Arc::new(Node::new(&id, &kind, Some(declaration))));
+            }
+            Edit::Remove { id } => self.replace_id(&id, None)?,
+            Edit::Rename { id, to } if id == to => self.node(&id).map(drop)?,
+            Edit::Rename { id, to } => {
+                refuse_taken(&self.nodes, "a node", &to)?;
+                self.replace_id(&id, Some(&to))?;
+            }
+            Edit::Move { id, to } => {
+                self.node(&id)?;
+                self.layout.insert(id, to);
+            }
+            Edit::Set { id, key, value } => {
+                let spec = self.spec_of(&id, &key)?;
+                let values = &mut self.node_mut(&id)?.values;
+                let value = spec.coerce(value, values.get(&key));
+                values.insert(key, value);
+            }
+            Edit::Note { id, note } => self.node_mut(&id)?.note = note,
+            Edit::Salt { id, salt } => self.node_mut(&id)?.salt = salt,
+            Edit::Connect { from, to, pin } => {
+                let many = self.declaration(&to).is_some_and(|kind| kind.param(&pin).is_ok_and(|param| param.many));
+                let sources = self.node_mut(&to)?.wires.entry(pin).or_default();
+                if !sources.contains(&from) {
+                    sources.retain(|_| many);
+                    sources.push(from);
+                }
+            }
+            Edit::Disconnect { from, to, pin } => self.node_mut(&to)?.wires.retain(|key, sources| {
+                sources.retain(|source| (key, source) != (&pin, &from));
+                !sources.is_empty()
+            }),
+            Edit::Seed(seed) => self.seed = seed,
+            Edit::Expose { name, spec } => {
+                let default = spec.default.clone().map(|value| spec.coerce(value, None));
+                self.exposed.insert(name, Spec { default, ..spec });
+            }
+            Edit::SetExposed { name, value } => {
+                let spec = self.exposed_spec(&name)?;
+                let spec = Spec { default: Some(spec.coerce(value, spec.default.as_ref())), ..spec.clone() };
+                self.exposed.insert(name, spec);
+            }
+            Edit::RenameExposed { name, to } if name == to => self.exposed_spec(&name).map(drop)?,
+            Edit::RenameExposed { name, to } => {
+                refuse_taken(&self.exposed, "an exposed parameter", &to)?;
+                self.replace_exposed(&name, Some(&to))?;
+            }
+            Edit::RemoveExposed { name } => self.replace_exposed(&name, None)?,
+        }
+        Ok(())
+    }
+
+    /// Gives a node a new id, or with none removes it, along with all that mentions it.
+    fn replace_id(&mut self, id: &str, new: Option<&str>) -> Result<(), Problem> {
+        self.node(id)?;
+        move_entry(&mut self.nodes, id, new);
+        move_entry(&mut self.layout, id, new);
+        self.move_comments(&["nodes", "layout"], id, new);
+        for node in self.nodes.values_mut().filter(|node| node.wires.values().flatten().any(|source| source == id)) {
+            Arc::make_mut(node).wires.retain(|_, sources| {
+                let replaced = |source: String| if source == id { new.map(String::from) } else { Some(source) };
+                *sources = sources.drain(..).filter_map(replaced).collect();
+                !sources.is_empty()
+            });
+        }
+        Ok(())
+    }
+
+    /// Gives an exposed parameter a new name, or with none removes it and the nodes that read it.
+    fn replace_exposed(&mut self, name: &str, new: Option<&str>) -> Result<(), Problem> {
+        self.exposed_spec(name)?;
+        move_entry(&mut self.exposed, name, new);
+        self.move_comments(&["exposed"], name, new);
+        let reads =
+            |id: &String| self.exposed_name(id).filter(|(_, read)| *read == name).map(|(key, _)| (id.clone(), key));
+        for (id, key) in self.nodes.keys().filter_map(reads).collect::<Vec<_>>() {
+            self.change(match new {
+                Some(new) => Edit::Set { id, key: key.into(), value: new.into() },
+                None => Edit::Remove { id },
+            })?;
+        }
+        Ok(())
+    }
+
+    fn move_comments(&mut self, sections: &[&str], name: &str, new: Option<&str>) {
+        Arc::make_mut(&mut self.comments).retain_mut(|comment| match &mut comment.path[..] {
+            [section, owner, ..] if sections.contains(&section.as_str()) && owner == name => {
+                new.map(|new| *owner = new.into()).is_some()
+            }
+            _ => true,
+        });
+    }
+
+    fn node(&self, id: &str) -> Result<&Arc<Node>, Problem> {
+        self.nodes.get(id).ok_or_else(|| Problem::new(&[], unknown("node", id, self.nodes.keys().map(String::as_str))))
+    }
+
+    fn node_mut(&mut self, id: &str) -> Result<&mut Node, Problem> {
+        let node = self.node(id)?.clone();
+        Ok(Arc::make_mut(self.nodes.entry(id.into()).or_insert(node)))
+    }
+
+    fn spec_of(&self, id: &str, key: &str) -> Result<&'static Spec, Problem> {
+        let param = self.catalog.find(&self.node(id)?.kind).and_then(|declaration| declaration.param(key));
+        Ok(&param.map_err(|message| Problem::new(&["nodes", id], message))?.spec)
+    }
+
+    fn exposed_spec(&self, name: &str) -> Result<&Spec, Problem> {
+        let names = self.exposed.keys().map(String::as_str);
+        self.exposed.get(name).ok_or_else(|| Problem::new(&[], unknown("exposed parameter", name, names)))
+    }
+}
+
+fn refuse_taken<T>(map: &BTreeMap<String, T>, what: &str, name: &str) -> Result<(), Problem> {
+    if map.contains_key(name) {
+        Err(Problem::new(&[], format!("there is already {what} called `{name}`")))
+    } else {
+        Ok(())
+    }
+}
+
+fn move_entry<T>(map: &mut BTreeMap<String, T>, key: &str, new: Option<&str>) {
+    if let (Some(value), Some(new)) = (map.remove(key), new) {
+        map.insert(new.into(), value);
+    }
+}

@@ -1,0 +1,137 @@
+//! How a parameter's wire or value becomes the Rust type that its node declared.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use glam::Vec3;
+use spinney_core::{Color, Curve, Field, Site};
+
+use super::{Call, Failure, Override};
+use crate::{Param, Value, WireType};
+
+/// A type that a node's parameter can have. Numbers arrive within their hard range.
+pub trait Argument: Sized {
+    /// Reads `param` of the node being evaluated.
+    fn read(call: &Call<'_>, param: &'static Param) -> Result<Self, Failure>;
+}
+
+fn all<T: TryFrom<Value, Error = WireType>>(
+    call: &Call<'_>,
+    param: &Param,
+    replaced: Override,
+) -> Result<Vec<T>, Failure> {
+    let mistyped = |given: WireType| Failure::new(format!("`{}` cannot take {}", param.key, given.with_article()));
+    call.values(param, replaced)?.into_iter().map(|value| T::try_from(value).map_err(mistyped)).collect()
+}
+
+fn unwired(param: &Param) -> Failure {
+    Failure::new(format!("wire {} into `{}`", param.spec.kind.wire().with_article(), param.key))
+}
+
+fn one<T: TryFrom<Value, Error = WireType>>(call: &Call<'_>, param: &Param) -> Result<T, Failure> {
+    all(call, param, Override::default())?.pop().ok_or_else(|| unwired(param))
+}
+
+/// A wired field as one number for the whole plant.
+fn scalar(call: &Call<'_>, param: &Param) -> Result<f32, Failure> {
+    let field: Field = one(call, param)?;
+    if field.reads_site() {
+        let key = param.key;
+        return Err(Failure::new(format!(
+            "`{key}` is one number for the whole plant, but its wire varies from place to place"
+        )));
+    }
+    Ok(field.sample(&[Site::default()])[0])
+}
+
+fn in_range(param: &Param, number: f32) -> Result<f32, Failure> {
+    param.spec.check_range(param.key, number.into()).map(|()| number).map_err(Failure::new)
+}
+
+impl Argument for f32 {
+    fn read(call: &Call<'_>, param: &'static Param) -> Result<Self, Failure> {
+        in_range(param, scalar(call, param)?)
+    }
+}
+
+impl Argument for u32 {
+    fn read(call: &Call<'_>, param: &'static Param) -> Result<Self, Failure> {
+        Ok(in_range(param, scalar(call, param)?.round())? as u32)
+    }
+}
+
+impl Argument for bool {
+    fn read(call: &Call<'_>, param: &'static Param) -> Result<Self, Failure> {
+        Ok(scalar(call, param)? >= 0.5)
+    }
+}
+
+impl Argument for Field {
+    fn read(call: &Call<'_>, param: &'static Param) -> Result<Self, Failure> {
+        let [min, max] = param.spec.range;
+        Ok(one::<Self>(call, param)?.clamped(min as f32, max as f32)?)
+    }
+}
+
+impl Argument for Vec3 {
+    fn read(call: &Call<'_>, param: &'static Param) -> Result<Self, Failure> {
+        let vector: Self = one(call, param)?;
+        vector.to_array().into_iter().try_for_each(|number| in_range(param, number).map(drop))?;
+        Ok(vector)
+    }
+}
+
+macro_rules! read_as_is {
+    ($($argument:ty),*) => {$(
+        impl Argument for $argument {
+            fn read(call: &Call<'_>, param: &'static Param) -> Result<Self, Failure> {
+                one(call, param)
+            }
+        }
+    )*};
+}
+
+read_as_is!(Color, Curve, String);
+
+/// A pin that must be wired.
+impl<T> Argument for Arc<T>
+where
+    Self: TryFrom<Value, Error = WireType>,
+{
+    fn read(call: &Call<'_>, param: &'static Param) -> Result<Self, Failure> {
+        one(call, param)
+    }
+}
+
+/// A pin that may be left unwired.
+impl<T: TryFrom<Value, Error = WireType>> Argument for Option<T> {
+    fn read(call: &Call<'_>, param: &'static Param) -> Result<Self, Failure> {
+        Ok(all(call, param, Override::default())?.pop())
+    }
+}
+
+/// A pin that takes one wire or more.
+impl<T: TryFrom<Value, Error = WireType>> Argument for Vec<T> {
+    fn read(call: &Call<'_>, param: &'static Param) -> Result<Self, Failure> {
+        Some(all(call, param, Override::default())?).filter(|values| !values.is_empty()).ok_or_else(|| unwired(param))
+    }
+}
+
+/// A pin that the node pulls itself, as often as it likes, under contexts of its choosing.
+pub struct Deferred<T> {
+    param: &'static Param,
+    carried: PhantomData<T>,
+}
+
+impl<T> Argument for Deferred<T> {
+    fn read(_: &Call<'_>, param: &'static Param) -> Result<Self, Failure> {
+        Ok(Self { param, carried: PhantomData })
+    }
+}
+
+impl<T: TryFrom<Value, Error = WireType>> Deferred<T> {
+    /// The input with parts of the context replaced; none if the pin is unwired.
+    pub fn under(&self, call: &Call<'_>, replaced: Override) -> Result<Option<T>, Failure> {
+        Ok(all(call, self.param, replaced)?.pop())
+    }
+}

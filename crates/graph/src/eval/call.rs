@@ -1,0 +1,163 @@
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::hash::Hash;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::Vec3;
+use spinney_core::{Cancel, Digest, Field, Key, limits};
+
+use super::context::{Reading, Usage};
+use super::run::Enclosure;
+use super::{Argument, Context, Failure, Genome, Override, Run};
+use crate::declare::Choice;
+use crate::{Declaration, Literal, Node, Param, Problem, Value, unknown};
+
+/// One node being evaluated: its way to its inputs, its context and the outside world.
+///
+/// It notes what the node asks for, and the result is cached by no more than that.
+pub struct Call<'a> {
+    run: &'a Run<'a>,
+    node: &'a Node,
+    declaration: &'static Declaration,
+    recipe: Digest,
+    context: Context,
+    usage: RefCell<Usage>,
+    /// Time spent in other nodes.
+    waited: Cell<Duration>,
+}
+
+impl<'a> Call<'a> {
+    pub(super) fn new(
+        run: &'a Run<'a>,
+        node: &'a Node,
+        declaration: &'static Declaration,
+        recipe: Digest,
+        context: Context,
+    ) -> Self {
+        Self { run, node, declaration, recipe, context, usage: RefCell::default(), waited: Cell::default() }
+    }
+
+    pub(super) fn finish(self) -> (Usage, Duration) {
+        (self.usage.into_inner(), self.waited.get())
+    }
+
+    /// The node's salt, for the ids of what it makes. It does not depend on the seed.
+    pub fn salt(&self) -> u64 {
+        self.node.salt
+    }
+
+    /// The key of the node's random draws: the seed and its salt.
+    pub fn key(&self) -> Key {
+        self.usage.borrow_mut().seed = true;
+        Key::default().with(self.context.seed).with(self.node.salt)
+    }
+
+    /// The genome of the individual being grown.
+    pub fn genome(&self) -> Option<Genome> {
+        self.usage.borrow_mut().genome = true;
+        self.context.genome
+    }
+
+    /// The flag to check inside long loops.
+    pub fn cancel(&self) -> &'a Cancel {
+        self.run.cancel
+    }
+
+    /// The bytes of a file.
+    pub fn file(&self, path: &str) -> Result<Arc<[u8]>, Failure> {
+        let contents = self.run.files.file(path).map_err(Failure::new)?;
+        self.usage.borrow_mut().read.insert(Reading::File(path.into()), contents.digest);
+        Ok(contents.value)
+    }
+
+    /// The result of another graph under this context, with `inputs` for its exposed parameters.
+    pub fn graph(&self, name: &str, inputs: BTreeMap<String, Value>) -> Result<Value, Failure> {
+        let mut trail = self.run.enclosure.trail.clone();
+        if trail.iter().any(|outer| outer == name) {
+            return Err(Failure::new(format!("the graph `{name}` includes itself")));
+        }
+        trail.push(name.into());
+        limits::NESTING.check(trail.len() as f64, "how deeply graphs use one another")?;
+        let identity = Some(self.usage.borrow().identity(self.recipe, self.context));
+        let contents = self.run.files.graph(name).map_err(Failure::new)?;
+        self.usage.borrow_mut().read.insert(Reading::Graph(name.into()), contents.digest);
+        let inner = self.run.nested(&contents.value, Enclosure { inputs, identity, trail });
+        let result = inner.output_id().and_then(|output| self.pull(&inner, output, Override::default()));
+        self.run.cancel.check()?;
+        // The inner graph's ids mean nothing out here, so the failure becomes this node's.
+        result.map_err(|failure| Failure::new(format!("in `{name}`, {}", Problem::from(failure))))
+    }
+
+    /// The value of one of the graph's exposed parameters.
+    pub fn exposed(&self, name: &str) -> Result<Value, Failure> {
+        let default = self.run.document.exposed().get(name).and_then(|spec| spec.default.as_ref());
+        match (self.run.enclosure.inputs.get(name), default) {
+            (Some(supplied), _) => Ok(supplied.clone()),
+            (None, Some(literal)) => self.inline(name, literal),
+            (None, None) => {
+                Err(Failure::new(format!("`{name}` has a value only when another graph wires one into it")))
+            }
+        }
+    }
+
+    /// A state that this kind of node saved with [`Call::save_checkpoint`], if it is still cached.
+    pub fn checkpoint<T: Send + Sync + 'static>(&self, key: impl Hash) -> Option<Arc<T>> {
+        self.run.evaluator.recall(Digest::of((self.declaration.kind, key)))
+    }
+
+    /// Caches a simulation's state. `key` must cover everything that the state depends on.
+    pub fn save_checkpoint<T: Send + Sync + 'static>(&self, key: impl Hash, state: Arc<T>, bytes: usize) {
+        self.run.evaluator.store(Digest::of((self.declaration.kind, key)), state, bytes);
+    }
+
+    #[doc(hidden)]
+    pub fn argument<A: Argument>(&self, key: &str) -> Result<A, Failure> {
+        A::read(self, self.declaration.param(key).map_err(Failure::new)?)
+    }
+
+    #[doc(hidden)]
+    pub fn choice<C: Choice>(&self, param: &'static Param) -> Result<C, Failure> {
+        let chosen = String::read(self, param)?;
+        let option = C::OPTIONS.iter().find(|(_, key)| *key == chosen).map(|(option, _)| *option);
+        option.ok_or_else(|| Failure::new(unknown(param.key, &chosen, C::OPTIONS.iter().map(|(_, key)| *key))))
+    }
+
+    /// What is wired into `param`, or else its own value, or else nothing.
+    pub(super) fn values(&self, param: &Param, replaced: Override) -> Result<Vec<Value>, Failure> {
+        let sources = if self.node.uses(param) { self.node.sources(param.key) } else { &[] };
+        if sources.is_empty() {
+            return self
+                .node
+                .values
+                .get(param.key)
+                .map(|literal| self.inline(param.key, literal))
+                .into_iter()
+                .collect();
+        }
+        sources
+            .iter()
+            .map(|source| Ok(self.pull(self.run, source, replaced)?.entering(param.spec.kind.wire())))
+            .collect()
+    }
+
+    fn pull(&self, run: &Run<'_>, id: &str, replaced: Override) -> Result<Value, Failure> {
+        let started = Instant::now();
+        let input = run.pull(id, replaced.applied_to(self.context))?;
+        self.waited.set(self.waited.get() + started.elapsed());
+        self.usage.borrow_mut().absorb(&input.usage, replaced);
+        Ok(input.value.clone())
+    }
+
+    fn inline(&self, key: &str, literal: &Literal) -> Result<Value, Failure> {
+        Ok(match literal {
+            Literal::Number(number) => Field::constant(*number as f32).into(),
+            Literal::Shape(shape) => shape.field(|| self.key().with(Key::named(key).0))?.into(),
+            Literal::Toggle(on) => Field::constant(f32::from(*on)).into(),
+            Literal::Color(color) => (*color).into(),
+            Literal::Vector(vector) => Vec3::from(vector.map(|number| number as f32)).into(),
+            Literal::Curve(curve) => curve.clone().into(),
+            Literal::Text(text) | Literal::Unknown(text) => text.clone().into(),
+        })
+    }
+}

@@ -1,0 +1,155 @@
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashMap;
+use spinney_core::{Cancel, Digest};
+
+use super::context::{Reading, Usage};
+use super::{Call, Context, Evaluator, Failure, Files};
+use crate::{Document, Value};
+
+/// A node's result.
+#[derive(Debug)]
+pub struct Evaluated {
+    /// What the node gave.
+    pub value: Value,
+    /// Equal only for equal values: the key for anything made from this one.
+    pub identity: Digest,
+    /// The time that the node itself took, whenever that was.
+    pub time: Duration,
+    pub(super) usage: Usage,
+}
+
+type Outcome = Result<Arc<Evaluated>, Failure>;
+
+/// What an enclosing graph gives to a graph that it uses as a node.
+#[derive(Default)]
+pub(super) struct Enclosure {
+    /// Values for exposed parameters.
+    pub inputs: BTreeMap<String, Value>,
+    /// Stands for those values.
+    pub identity: Option<Digest>,
+    /// The graphs that lead here, outermost first.
+    pub trail: Vec<String>,
+}
+
+struct Plan {
+    /// A hash of the node's kind, salt, values and inputs' recipes; not of its id, note or position.
+    recipe: Digest,
+    readers: usize,
+}
+
+/// The evaluation of one document.
+pub struct Run<'a> {
+    pub(super) evaluator: &'a Evaluator,
+    pub(super) document: &'a Document,
+    pub(super) files: &'a dyn Files,
+    pub(super) cancel: &'a Cancel,
+    pub(super) enclosure: Enclosure,
+    plans: FxHashMap<&'a str, Plan>,
+    /// Failures, and results with several readers: the cache may drop those, and a graph of diamonds
+    /// would then take exponential time.
+    settled: RefCell<FxHashMap<Digest, Outcome>>,
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(
+        evaluator: &'a Evaluator,
+        document: &'a Document,
+        files: &'a dyn Files,
+        cancel: &'a Cancel,
+    ) -> Self {
+        let (enclosure, plans, settled) = Default::default();
+        Self { evaluator, document, files, cancel, enclosure, plans, settled }.planned()
+    }
+
+    /// The evaluation of a graph that a node of this one uses.
+    pub(super) fn nested<'b>(&'b self, document: &'b Document, enclosure: Enclosure) -> Run<'b> {
+        let (plans, settled) = Default::default();
+        Run { evaluator: self.evaluator, document, files: self.files, cancel: self.cancel, enclosure, plans, settled }
+            .planned()
+    }
+
+    fn planned(mut self) -> Self {
+        for id in self.document.upstream_first() {
+            let node = &self.document.nodes()[id];
+            let mut inputs = Vec::new();
+            for (pin, source) in
+                node.wires.iter().flat_map(|(pin, sources)| sources.iter().map(move |source| (pin, source)))
+            {
+                if let Some(plan) = self.plans.get_mut(source.as_str()) {
+                    plan.readers += 1;
+                    inputs.push((pin, plan.recipe));
+                }
+            }
+            let exposed = self.document.exposed_name(id).map(|(_, name)| {
+                let supplied = self.enclosure.identity.filter(|_| self.enclosure.inputs.contains_key(name));
+                (&self.document.exposed()[name].default, supplied)
+            });
+            let recipe = Digest::of((&node.kind, node.salt, &node.values, inputs, exposed));
+            self.plans.insert(id, Plan { recipe, readers: 0 });
+        }
+        self
+    }
+
+    /// The result of the node `id`, under the document's own seed.
+    pub fn node(&self, id: &str) -> Outcome {
+        self.pull(id, Context { seed: self.document.seed(), genome: None })
+    }
+
+    /// The id of the output node, or a failure that says to add one.
+    pub fn output_id(&self) -> Result<&'a str, Failure> {
+        self.document
+            .output()
+            .ok_or_else(|| Failure::new("the graph has no output node; add one and wire the plant into it"))
+    }
+
+    pub(super) fn pull(&self, id: &str, context: Context) -> Outcome {
+        self.cancel.check()?;
+        let plan = self.plans.get(id).ok_or_else(|| Failure::new(format!("there is no node `{id}`")))?;
+        let request = Digest::of((plan.recipe, context));
+        if let Some(outcome) = self.settled.borrow().get(&request) {
+            return outcome.clone();
+        }
+        let outcome = self.cached(plan.recipe, context).map_or_else(
+            // Each node in a chain adds stack frames, and a chain may be thousands long.
+            || stacker::maybe_grow(256 << 10, 4 << 20, || self.compute(id, plan.recipe, context)),
+            Ok,
+        );
+        if plan.readers > 1 || outcome.is_err() {
+            self.settled.borrow_mut().insert(request, outcome.clone());
+        }
+        outcome
+    }
+
+    fn cached(&self, recipe: Digest, context: Context) -> Option<Arc<Evaluated>> {
+        let unchanged = |(reading, digest): (&Reading, &Digest)| match reading {
+            Reading::File(path) => self.files.file(path).is_ok_and(|now| now.digest == *digest),
+            Reading::Graph(name) => self.files.graph(name).is_ok_and(|now| now.digest == *digest),
+        };
+        let mut candidates =
+            Usage::slots(recipe, context).into_iter().filter_map(|slot| self.evaluator.recall::<Evaluated>(slot));
+        candidates.find(|candidate| candidate.usage.read.iter().all(unchanged))
+    }
+
+    fn compute(&self, id: &str, recipe: Digest, context: Context) -> Outcome {
+        let node = &self.document.nodes()[id];
+        let declaration = self.document.catalog().find(&node.kind).map_err(|why| Failure::new(why).on(id))?;
+        let started = Instant::now();
+        let call = Call::new(self, node, declaration, recipe, context);
+        let value = catch_unwind(AssertUnwindSafe(|| (declaration.evaluate)(&call))).unwrap_or_else(|panic| {
+            let words = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Err(Failure::new(format!("internal error: {}", words.unwrap_or("the node panicked"))))
+        });
+        let value = value.map_err(|failure| failure.on(id))?;
+        let (usage, waited) = call.finish();
+        let (slot, bytes) = (usage.slot(recipe, context), value.bytes());
+        let time = started.elapsed().saturating_sub(waited);
+        let evaluated = Arc::new(Evaluated { value, identity: usage.identity(recipe, context), time, usage });
+        self.evaluator.store(slot, evaluated.clone(), bytes);
+        Ok(evaluated)
+    }
+}

@@ -1,0 +1,61 @@
+use std::sync::Arc;
+
+use glam::Vec3;
+use spinney_core::plant::{Body, Section, Stem};
+use spinney_core::{Field, Frame, Material, Plant, Site};
+use spinney_graph::eval::{Call, Failure};
+use spinney_graph::{Param, Unit, WireType, node};
+
+use crate::growth::{self, Gnarl};
+
+node! {
+    /// One stem that stands on the ground at the origin. Most plants start here.
+    trunk(Structure, "tree-evergreen") -> WireType::Plant {
+        /// Its surface. Unwired, it is plain brown bark.
+        material: Option<Arc<Material>> = Param::pin(WireType::Material),
+        /// Its length from the ground to the tip.
+        height: Field = Param::per_stem(2.0, 0.0).unit(Unit::Metres).range(0.001, 1000.0).slider(0.1, 12.0).featured(),
+        /// Its radius above the flare.
+        radius: Field = Param::per_point(0.18, 0.0).unit(Unit::Metres).range(0.0001, 100.0).slider(0.005, 1.0).featured(),
+        /// The share of the radius that is lost by the tip.
+        taper: Field = Param::per_stem(0.15, 0.0).range(0.0, 1.0),
+        /// How much wider the foot is, as a share of the radius.
+        flare: Field = Param::per_stem(0.6, 0.0).range(0.0, 10.0).slider(0.0, 2.0),
+        /// How far it bends from upright by the tip, towards +X.
+        lean: Field = Param::per_stem(0.0, 0.0).unit(Unit::Degrees).range(-150.0, 150.0).slider(-60.0, 60.0),
+        /// How crooked it is.
+        gnarl: Field = Param::per_stem(7.0, 0.0).unit(Unit::Degrees).range(0.0, 90.0).slider(0.0, 45.0),
+        /// Faces around it.
+        sides: u32 = Param::integer(14).range(3.0, 128.0).slider(3.0, 32.0),
+        /// Rings of faces along it. They crowd towards the foot.
+        segments: u32 = Param::integer(12).range(1.0, 10_000.0).slider(1.0, 48.0),
+    }
+}
+
+/// The height of the flare, in radii.
+const FLARE_HEIGHT: f32 = 4.0;
+
+fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Plant>, Failure> {
+    let mut body = Body::default();
+    let material = body.material_index(&params.material.unwrap_or_else(|| Arc::new(Material::bark())));
+    let section = Section::Tube { sides: params.sides as u8 };
+    let stem = Stem { point_count: params.segments + 1, ..Stem::root(call.salt(), 0, section, material) };
+
+    let once = |field: &Field| field.sample(&[Site { key: stem.key, ..Site::default() }])[0];
+    let (height, taper, flare, lean) =
+        (once(&params.height), once(&params.taper), once(&params.flare), once(&params.lean));
+    let flare_share = (FLARE_HEIGHT * once(&params.radius) / height).min(1.0);
+    let gnarl = Gnarl::new(call.key(), once(&params.gnarl));
+
+    growth::grow(&mut body, &[stem], call.cancel(), |_, points| {
+        let course = |place: f32| {
+            let foot = (1.0 - place / flare_share).max(0.0);
+            let direction = growth::tilted(lean.to_radians() * place, 0.0) + gnarl.at(place);
+            (direction, (1.0 - taper * place) * (1.0 + flare * foot * foot * foot))
+        };
+        growth::sweep(points, Frame::upright(Vec3::ZERO), height, |share| share * share.sqrt(), course);
+        growth::scale_radii(&stem, points, &params.radius, 1.0);
+        Ok(())
+    })?;
+    Ok(Arc::new(body.into()))
+}

@@ -1,0 +1,84 @@
+use std::collections::HashMap;
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
+
+use atomic_write_file::AtomicWriteFile;
+use spinney_core::Digest;
+use spinney_graph::eval::{Contents, Files};
+use spinney_graph::{Document, file};
+
+use crate::{Error, Library, Opened};
+
+/// Past this many bytes of remembered files, all are forgotten.
+const REMEMBERED_BYTES: usize = 256 << 20;
+
+/// A file's length and the time of its last change.
+type Stamp = (u64, SystemTime);
+type Bytes = Contents<Arc<[u8]>>;
+
+/// What nodes may read. A file is read again only when its stamp changes.
+#[derive(Debug)]
+pub struct Disk {
+    library: Library,
+    remembered: Mutex<HashMap<String, (Stamp, Bytes)>>,
+}
+
+impl Disk {
+    pub fn new(library: Library) -> Self {
+        Self { library, remembered: Mutex::default() }
+    }
+
+    fn read(&self, path: &str) -> io::Result<Bytes> {
+        let metadata = fs::metadata(path)?;
+        // A device or a pipe may never end.
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a file"));
+        }
+        let stamp = (metadata.len(), metadata.modified()?);
+        let mut remembered = self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, contents)) = remembered.get(path).filter(|(known, _)| *known == stamp) {
+            return Ok(contents.clone());
+        }
+        let bytes: Arc<[u8]> = fs::read(path)?.into();
+        if remembered.values().map(|(_, contents)| contents.value.len()).sum::<usize>() > REMEMBERED_BYTES {
+            remembered.clear();
+        }
+        let contents = Contents { digest: Digest::of(&bytes), value: bytes };
+        remembered.insert(path.into(), (stamp, contents.clone()));
+        Ok(contents)
+    }
+}
+
+impl Files for Disk {
+    fn file(&self, path: &str) -> Result<Bytes, String> {
+        self.read(path).map_err(|error| format!("cannot read {path}: {error}"))
+    }
+
+    fn graph(&self, name: &str) -> Result<Contents<Document>, String> {
+        let document = Opened::find(Path::new(name), self.library).map_err(|error| error.to_string())?.document;
+        Ok(Contents {
+            digest: Digest::of(file::write(&document).map_err(|problem| problem.to_string())?),
+            value: document,
+        })
+    }
+}
+
+/// Writes a file whole or not at all, making its folder if need be. A link is written through.
+pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+    let attempt = || {
+        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        // Renaming into place would get past both, and neither is the user's wish.
+        match fs::metadata(&target) {
+            Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a file")),
+            Ok(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+            _ => target.parent().map_or(Ok(()), fs::create_dir_all)?,
+        }
+        let mut file = AtomicWriteFile::open(target)?;
+        write(&mut file)?;
+        file.commit()
+    };
+    attempt().map_err(|error| Error::of_file(path, format_args!("cannot write it: {error}")))
+}

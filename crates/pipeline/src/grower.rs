@@ -1,0 +1,65 @@
+use std::path::Path;
+use std::sync::Arc;
+
+use spinney_core::{Cancel, Digest, Model, Scene};
+use spinney_export::{Format, Gltf, Origin};
+use spinney_graph::eval::{Evaluator, Failure, Run};
+use spinney_graph::{Document, WireType};
+
+use crate::disk::Disk;
+use crate::{Error, Library, write_atomically};
+
+/// Turns documents into models, and remembers enough to redo only what an edit changed.
+#[derive(Debug)]
+pub struct Grower {
+    evaluator: Evaluator,
+    disk: Disk,
+}
+
+impl Grower {
+    /// A grower with an empty cache.
+    pub fn new(library: Library) -> Self {
+        Self { evaluator: Evaluator::default(), disk: Disk::new(library) }
+    }
+
+    /// Prepares to evaluate the nodes of `document`.
+    pub fn run<'a>(&'a self, document: &'a Document, cancel: &'a Cancel) -> Run<'a> {
+        self.evaluator.run(document, &self.disk, cancel)
+    }
+
+    /// The model of the document's output.
+    pub fn model(&self, document: &Document, cancel: &Cancel) -> Result<Arc<Model>, Failure> {
+        let run = self.run(document, cancel);
+        self.model_of(&run, run.output_id()?, cancel)
+    }
+
+    /// Every node's failure, once each, whether or not the node reaches the output.
+    pub fn failures(&self, document: &Document) -> Vec<Failure> {
+        let cancel = Cancel::default();
+        let run = self.run(document, &cancel);
+        let own_failure = |id: &str| run.node(id).err().filter(|failure| failure.node.as_deref() == Some(id));
+        let failures: Vec<Failure> = document.upstream_first().into_iter().filter_map(own_failure).collect();
+        if failures.is_empty() { self.model(document, &cancel).err().into_iter().collect() } else { failures }
+    }
+
+    /// The model of a node that gives a plant or a scene.
+    pub(crate) fn model_of(&self, run: &Run<'_>, id: &str, cancel: &Cancel) -> Result<Arc<Model>, Failure> {
+        let result = run.node(id)?;
+        let key = Digest::of(("model", result.identity));
+        if let Some(model) = self.evaluator.recall(key) {
+            return Ok(model);
+        }
+        let scene = Arc::<Scene>::try_from(result.value.clone().entering(WireType::Scene));
+        let scene = scene.map_err(|given| Failure::new(format!("{} cannot be shown", given.with_article())).on(id))?;
+        let model = Arc::new(spinney_mesh::model(&scene, cancel).map_err(|error| Failure::from(error).on(id))?);
+        self.evaluator.store(key, model.clone(), model.bytes());
+        Ok(model)
+    }
+}
+
+/// Writes `model` as the kind of glTF file that `path` ends in, atomically.
+pub fn export(model: &Model, origin: &Origin, path: &Path) -> Result<(), Error> {
+    let format = Format::of(path).ok_or_else(|| Error::of_file(path, "an export's name must end in .glb or .gltf"))?;
+    let gltf = Gltf::new(model, origin).map_err(|error| Error::of_file(path, error))?;
+    write_atomically(path, |writer| gltf.write(format, writer))
+}

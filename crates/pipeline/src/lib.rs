@@ -1,0 +1,18 @@
+//! The one way from a graph's file to its model and its export, shared by the editor, the command
+//! line and the library API. It is the only crate that reads or writes graphs, images and exports.
+
+mod disk;
+mod error;
+mod grower;
+mod library;
+mod opened;
+mod worker;
+
+pub use disk::write_atomically;
+pub use error::Error;
+pub use grower::{Grower, export};
+pub use library::Library;
+pub use opened::{Opened, save};
+pub use spinney_export::{Format, Origin};
+pub use spinney_nodes::catalog;
+pub use worker::{NodeReport, Picture, Update, Worker};

@@ -1,0 +1,69 @@
+use std::sync::Arc;
+
+/// Why nothing can be drawn.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// wgpu found no driver.
+    #[error(
+        "no graphics adapter was found; install a Vulkan, Metal or DirectX 12 driver \
+         (on Debian or Ubuntu without a GPU: mesa-vulkan-drivers)"
+    )]
+    NoAdapter,
+    /// The driver refused.
+    #[error("the graphics adapter could not be opened: {0}")]
+    Device(#[from] wgpu::RequestDeviceError),
+    /// The picture is larger than a texture can be.
+    #[error("this graphics adapter draws pictures of up to {0} pixels a side")]
+    TooLarge(u32),
+    /// The picture did not come back.
+    #[error("the picture could not be read back from the graphics adapter")]
+    Readback,
+}
+
+/// An open graphics adapter. Clones share it.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    /// Makes resources.
+    pub device: Arc<wgpu::Device>,
+    /// Runs commands.
+    pub queue: Arc<wgpu::Queue>,
+    /// What it is.
+    pub info: wgpu::AdapterInfo,
+}
+
+impl Gpu {
+    /// The graphics APIs to try: those that `WGPU_BACKEND` names, or all but OpenGL.
+    pub fn backends() -> wgpu::Backends {
+        wgpu::util::backend_bits_from_env().unwrap_or(wgpu::Backends::PRIMARY)
+    }
+
+    /// What to ask of an adapter: wgpu's defaults, but buffers and textures as large as it has.
+    pub fn descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        let limits =
+            wgpu::Limits { max_buffer_size: adapter.limits().max_buffer_size, ..wgpu::Limits::downlevel_defaults() };
+        wgpu::DeviceDescriptor { required_limits: limits.using_resolution(adapter.limits()), ..Default::default() }
+    }
+
+    /// Opens the best adapter, with no window.
+    pub fn headless() -> Result<Self, Error> {
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor { backends: Self::backends(), ..Default::default() });
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::HighPerformance,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).ok_or(Error::NoAdapter)?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&Self::descriptor(&adapter), None))?;
+        Ok(Self { device: device.into(), queue: queue.into(), info: adapter.get_info() })
+    }
+
+    /// Whether the CPU stands in for a graphics card.
+    pub(crate) fn is_software(&self) -> bool {
+        self.info.device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// The most triangles to draw in a frame. More would stall the window or trip the driver's watchdog.
+    pub(crate) fn triangle_budget(&self) -> u64 {
+        if self.is_software() { 4_000_000 } else { 200_000_000 }
+    }
+}

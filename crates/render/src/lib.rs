@@ -1,0 +1,16 @@
+//! Draws a [`Model`](spinney_core::Model) into a wgpu texture, under a sun and a sky.
+
+mod camera;
+mod gpu;
+mod pipelines;
+mod readback;
+mod renderer;
+mod sky;
+mod texture;
+mod upload;
+
+pub use camera::Camera;
+pub use gpu::{Error, Gpu};
+pub use readback::read_texture;
+pub use renderer::Renderer;
+pub use upload::{Uploaded, Uploader};

@@ -1,0 +1,65 @@
+// The sun and the sky, shared by everything in the viewport. Colours are linear.
+
+struct View {
+    clip_from_world: mat4x4f,
+    // Takes a point in clip space to the direction of its ray.
+    ray_from_clip: mat4x4f,
+    sun_from_world: mat4x4f,
+    eye: vec3f,
+    // The width of a shadow texel, in metres.
+    shadow_texel: f32,
+    to_sun: vec3f,
+    // The size of the scene, in metres.
+    span: f32,
+    // The box that `sky_reach` covers.
+    sky_origin: vec3f,
+    // The spacing of the ground's finer lines, in metres.
+    grid_step: f32,
+    sky_scale: vec3f,
+    padding: f32,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(2) @binding(0) var sun_depth: texture_depth_2d;
+@group(2) @binding(1) var sun_sampler: sampler_comparison;
+@group(2) @binding(2) var sky_reach: texture_3d<f32>;
+@group(2) @binding(3) var sky_sampler: sampler;
+
+const PI = 3.14159265;
+// Each is the light that a white surface facing it gives back.
+const SUN = vec3f(1.75, 1.58, 1.28);
+const SKY = vec3f(0.74, 0.86, 1.02);
+const BOUNCE = vec3f(0.36, 0.35, 0.27);
+const GROUND = vec3f(0.062, 0.072, 0.056);
+
+// The share of the sun that reaches a point, averaged over `softness` texels.
+fn sunlit(position: vec3f, softness: f32) -> f32 {
+    let clip = (view.sun_from_world * vec4f(position, 1.0)).xyz;
+    if any(abs(clip.xy) > vec2f(1.0)) {
+        return 1.0;
+    }
+    let uv = clip.xy * vec2f(0.5, -0.5) + 0.5;
+    let depth = min(clip.z, 1.0);
+    let a = vec2f(0.9, 0.4) * softness / vec2f(textureDimensions(sun_depth));
+    let b = vec2f(-a.y, a.x);
+    return 0.25 * (textureSampleCompareLevel(sun_depth, sun_sampler, uv + a, depth)
+        + textureSampleCompareLevel(sun_depth, sun_sampler, uv - a, depth)
+        + textureSampleCompareLevel(sun_depth, sun_sampler, uv + b, depth)
+        + textureSampleCompareLevel(sun_depth, sun_sampler, uv - b, depth));
+}
+
+// The share of the sky that a point sees past the plant.
+fn open_sky(position: vec3f) -> f32 {
+    let within = (position - view.sky_origin) * view.sky_scale;
+    let edge = 1.0 - smoothstep(0.25, 0.5, length(within.xz - 0.5));
+    return mix(1.0, textureSampleLevel(sky_reach, sky_sampler, within, 0.0).r, edge);
+}
+
+// Leaves ordinary colours alone, and rolls bright ones off towards white.
+fn tone_mapped(color: vec3f) -> vec3f {
+    let knee = 0.6;
+    let peak = max(color.r, max(color.g, color.b));
+    let excess = max(peak - knee, 0.0);
+    let rolled = min(peak, knee) + (1.0 - knee) * excess / (excess + 1.0 - knee);
+    return mix(color * (rolled / max(peak, 1e-6)), vec3f(rolled), excess / (excess + 6.0));
+}
