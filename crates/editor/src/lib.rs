@@ -1,9 +1,18 @@
-//! x
-/// x
-pub fn run(
-    _: spinney_pipeline::Opened,
-    _: spinney_graph::Document,
-    _: spinney_pipeline::Library,
-) -> Result<(), String> {
-    Ok(())
-}
+//! The desktop editor. Every panel reads the document and emits edits; none evaluates anything.
+
+mod bars;
+mod canvas;
+mod command;
+mod editor;
+mod files;
+mod inspector;
+mod live;
+mod session;
+mod theme;
+mod trickle;
+mod viewport;
+mod widgets;
+mod window;
+
+pub use editor::{Editor, Host};
+pub use window::{Error, run};

@@ -102,11 +102,15 @@ impl Renderer {
         &self.model
     }
 
+    /// The most pixels that a frame can have each way.
+    pub fn largest_side(&self) -> u32 {
+        self.gpu.device.limits().max_texture_dimension_2d.min(8192)
+    }
+
     /// Draws a frame of `size` pixels, in sRGB. The texture is reused while the size stays the same.
     pub fn draw(&mut self, camera: &Camera, size: [u32; 2]) -> Result<&wgpu::Texture, Error> {
-        let largest = self.gpu.device.limits().max_texture_dimension_2d.min(8192);
-        if size.iter().any(|&side| side > largest) {
-            return Err(Error::TooLarge(largest));
+        if size.iter().any(|&side| side > self.largest_side()) {
+            return Err(Error::TooLarge(self.largest_side()));
         }
         let size = size.map(|side| side.max(1));
         let target = self.target.take().filter(|target| [target.picture.width(), target.picture.height()] == size);

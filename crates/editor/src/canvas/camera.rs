@@ -1,0 +1,74 @@
+//! Which part of the canvas is on screen.
+
+use egui::{Painter, PointerButton, Pos2, Rect, Ui, Vec2, pos2};
+
+use crate::{theme, widgets};
+
+const ZOOMS: egui::Rangef = egui::Rangef { min: 0.05, max: 2.0 };
+
+pub struct Camera {
+    /// The canvas's panel.
+    pub screen: Rect,
+    /// The point of the canvas at the panel's top left.
+    corner: Pos2,
+    pub zoom: f32,
+    /// Whether the button that is held went down on the canvas.
+    pressed_here: bool,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { screen: Rect::ZERO, corner: Pos2::ZERO, zoom: 1.0, pressed_here: false }
+    }
+}
+
+impl Camera {
+    pub fn to_screen(&self, point: Pos2) -> Pos2 {
+        self.screen.min + (point - self.corner) * self.zoom
+    }
+
+    pub fn to_canvas(&self, point: Pos2) -> Pos2 {
+        self.corner + (point - self.screen.min) / self.zoom
+    }
+
+    /// Shows all of `extent`, no larger than life. An empty canvas gets the zoom at which a first tree fits.
+    pub fn frame(&mut self, extent: Option<Rect>) {
+        let Some(extent) = extent else { return (self.corner, self.zoom) = (Pos2::ZERO, 0.85) };
+        self.zoom = ZOOMS.clamp(((self.screen.size() - Vec2::splat(44.0)) / extent.size()).min_elem().min(1.0));
+        self.corner = extent.center() - self.screen.size() / (2.0 * self.zoom);
+    }
+
+    /// Pans and zooms with the pointer, over nodes too.
+    pub fn steer(&mut self, ui: &Ui, hovered: bool) {
+        let (pointer, alt) = ui.input(|input| (input.pointer.clone(), input.modifiers.alt));
+        if pointer.any_pressed() {
+            self.pressed_here = hovered;
+        } else if self.pressed_here
+            && (pointer.middle_down()
+                || pointer.secondary_down()
+                || (alt && pointer.button_down(PointerButton::Primary)))
+        {
+            self.corner -= pointer.delta() / self.zoom;
+        }
+        if let Some(at) = pointer.hover_pos().filter(|_| hovered) {
+            let before = self.to_canvas(at);
+            self.zoom = ZOOMS.clamp(self.zoom * widgets::wheel_zoom(ui));
+            self.corner += before - self.to_canvas(at);
+        }
+    }
+
+    pub fn paint_dots(&self, painter: &Painter) {
+        // Doubled as the canvas shrinks, so that the dots never crowd.
+        let spacing = 28.0 * (0.7 / self.zoom).log2().ceil().max(0.0).exp2();
+        let first = self.to_screen(((self.corner.to_vec2() / spacing).ceil() * spacing).to_pos2());
+        let (step, mut dots) = (spacing * self.zoom, egui::Mesh::default());
+        let steps =
+            |from: f32, to: f32| (0..((to - from) / step).ceil() as u32).map(move |count| from + count as f32 * step);
+        for y in steps(first.y, self.screen.bottom()) {
+            for x in steps(first.x, self.screen.right()) {
+                dots.add_colored_rect(Rect::from_min_size(pos2(x, y).round(), Vec2::splat(1.5)), theme::CANVAS_DOT);
+            }
+        }
+        painter.add(dots);
+    }
+}

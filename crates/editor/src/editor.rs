@@ -1,0 +1,189 @@
+use std::sync::Arc;
+
+use eframe::egui_wgpu;
+use egui::mutex::RwLock;
+use egui::{CentralPanel, Frame, Margin, SidePanel, TopBottomPanel, ViewportCommand};
+use spinney_core::Model;
+use spinney_graph::{Document, Edit, History};
+use spinney_pipeline::{Grower, Library, Opened};
+use spinney_render::Gpu;
+
+use crate::canvas::Canvas;
+use crate::command::Command;
+use crate::files::{Files, Outcome};
+use crate::live::Live;
+use crate::session::Session;
+use crate::trickle::Trickle;
+use crate::viewport::Viewport;
+use crate::{bars, inspector, theme};
+
+/// What the editor needs from whatever shows it.
+pub struct Host {
+    /// The adapter that egui is painted with.
+    pub gpu: Gpu,
+    /// egui's painter, which is given the viewport's texture.
+    pub painter: Arc<RwLock<egui_wgpu::Renderer>>,
+    /// The graphs under File.
+    pub library: Library,
+    /// Whether to try the system's file dialogs before the editor's own.
+    pub system_dialogs: bool,
+}
+
+/// The whole editor. It needs an egui context, but no window.
+pub struct Editor {
+    session: Session,
+    live: Live,
+    canvas: Canvas,
+    viewport: Viewport,
+    files: Files,
+    grower: Arc<Grower>,
+    library: Library,
+    trickle: Trickle,
+    title: String,
+    quitting: bool,
+}
+
+impl Editor {
+    /// An editor on `opened`. It starts as `changed`, which counts as unsaved if it differs.
+    pub fn new(ctx: &egui::Context, host: Host, opened: Opened, changed: Document) -> Self {
+        theme::install(ctx);
+        let (grower, viewport) = (Arc::new(Grower::new(host.library)), Viewport::new(host.gpu, host.painter));
+        Self {
+            session: Session::new(opened, changed),
+            live: Live::new(ctx, grower.clone(), viewport.uploader()),
+            canvas: Canvas::default(),
+            files: Files::new(grower.clone(), host.library, host.system_dialogs),
+            library: host.library,
+            trickle: Trickle::default(),
+            title: String::new(),
+            quitting: false,
+            viewport,
+            grower,
+        }
+    }
+
+    /// The graph as it stands.
+    pub fn document(&self) -> &Document {
+        self.session.document()
+    }
+
+    /// The model in the viewport.
+    pub fn model(&self) -> &Arc<Model> {
+        &self.live.shown.model
+    }
+
+    /// Whether a picture or an export is on its way.
+    pub fn is_busy(&self) -> bool {
+        self.live.is_busy() || self.files.is_exporting()
+    }
+
+    /// Holds back input that this frame cannot take. Call it before each frame.
+    pub fn pace_input(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
+        if self.trickle.pace(input) {
+            ctx.request_repaint();
+        }
+    }
+
+    /// Runs one frame.
+    pub fn show(&mut self, ctx: &egui::Context) {
+        if let Some(model) = self.live.receive() {
+            self.viewport.replace_model(model);
+        }
+        let mut command = if self.files.is_asking() { None } else { Command::pressed(ctx) };
+        if ctx.input(|input| input.viewport().close_requested()) && !self.quitting {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            ctx.memory_mut(egui::Memory::stop_text_input);
+            command = Some(Command::Quit);
+        }
+        let revision = self.session.history().revision();
+        if let Some(command) = self.panels(ctx).or(command) {
+            self.run(ctx, command);
+            ctx.request_repaint();
+        }
+        match self.files.show(ctx, &mut self.session) {
+            Some(Outcome::Open(opened)) => self.open(ctx, *opened),
+            Some(Outcome::Quit) => {
+                self.quitting = true;
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+            None => {}
+        }
+        bars::notice(ctx, &mut self.session.notice);
+
+        let dragging = ctx.input(|input| input.pointer.any_down());
+        if !dragging {
+            self.session.step(History::end_gesture);
+        }
+        if self.session.history().revision() != revision {
+            ctx.request_repaint();
+        }
+        self.live.follow(self.session.history(), dragging);
+        self.retitle(ctx);
+    }
+
+    /// The canvas lies over the inspector, and the viewport has the window's full height beside them.
+    fn panels(&mut self, ctx: &egui::Context) -> Option<Command> {
+        let bar = Frame::none().fill(theme::PANEL).inner_margin(Margin::symmetric(12.0, 6.0));
+        let from_menu =
+            TopBottomPanel::top("menu").frame(bar).show(ctx, |ui| bars::menu(ui, &self.session, self.library)).inner;
+        TopBottomPanel::bottom("status")
+            .frame(bar)
+            .show(ctx, |ui| bars::status(ui, self.session.document(), self.canvas.zoom()));
+
+        let room = ctx.available_rect();
+        let graph_side = SidePanel::left("graph").frame(Frame::none()).default_width(room.width() * 0.53);
+        graph_side.width_range(320.0..=room.width() - 240.0).show(ctx, |ui| {
+            let below = TopBottomPanel::bottom("inspector")
+                .frame(bar.inner_margin(Margin::symmetric(14.0, 10.0)))
+                .resizable(true);
+            below.default_height(room.height() * 0.35).height_range(90.0..=room.height() - 120.0).show_inside(
+                ui,
+                |ui| {
+                    if let Some(target) = inspector::show(ui, &mut self.session, &self.live.reports) {
+                        self.files.browse_for(ctx, target, &self.session);
+                    }
+                },
+            );
+            let rest = CentralPanel::default().frame(Frame::none().fill(theme::CANVAS));
+            rest.show_inside(ui, |ui| self.canvas.show(ui, &mut self.session, &self.live.reports));
+        });
+        let from_viewport =
+            CentralPanel::default().frame(Frame::none()).show(ctx, |ui| self.viewport.show(ui, &self.live)).inner;
+        from_menu.or(from_viewport)
+    }
+
+    fn run(&mut self, ctx: &egui::Context, command: Command) {
+        let session = &mut self.session;
+        match command {
+            Command::Undo => session.step(History::undo),
+            Command::Redo => session.step(History::redo),
+            Command::AddNode => self.canvas.search_at(ctx.pointer_hover_pos()),
+            Command::SelectAll => session.selection = session.document().nodes().keys().cloned().collect(),
+            Command::Delete => session.apply(session.selection.clone().into_iter().map(|id| Edit::Remove { id })),
+            Command::NextSeed => session.apply([Edit::Seed(session.document().seed().wrapping_add(1))]),
+            Command::FrameNodes => self.canvas.frame_all(),
+            Command::FramePlant => self.viewport.frame_plant(),
+            Command::New | Command::Open | Command::OpenLibrary(_) | Command::Quit => self.files.leave(command),
+            Command::Save => self.files.save(ctx, session, None),
+            Command::SaveAs => self.files.save_as(ctx, session, None),
+            Command::Export => self.files.export(ctx, session),
+        }
+    }
+
+    fn open(&mut self, ctx: &egui::Context, opened: Opened) {
+        let document = opened.document.clone();
+        (self.session, self.canvas) = (Session::new(opened, document), Canvas::default());
+        // A new worker, so that no picture of the old graph arrives late.
+        self.live = Live::new(ctx, self.grower.clone(), self.viewport.uploader());
+        self.viewport.clear();
+        ctx.request_repaint();
+    }
+
+    fn retitle(&mut self, ctx: &egui::Context) {
+        let title = format!("{}{} - Spinney", self.session.name, if self.session.is_unsaved() { "*" } else { "" });
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}

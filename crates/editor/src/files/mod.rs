@@ -1,0 +1,263 @@
+//! New, open, save, export and quit: the steps of each, and the questions on the way.
+
+mod picker;
+mod prompt;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+
+use spinney_core::Cancel;
+use spinney_graph::Problem;
+use spinney_pipeline::{Grower, Library, Opened, Origin};
+
+use crate::command::Command;
+use crate::session::{Session, sentence};
+use picker::{Answer, Picker, Request};
+
+const GRAPHS: (&str, &[&str]) = ("Spinney graphs", &["ron"]);
+const EXPORTS: (&str, &[&str]) = ("glTF", &["glb", "gltf"]);
+
+/// What the editor must now do.
+pub enum Outcome {
+    Open(Box<Opened>),
+    Quit,
+}
+
+/// What a file is being chosen for.
+#[derive(Clone)]
+enum Purpose {
+    Open,
+    /// Saving, and then the command that was waiting for it.
+    Save(Option<Command>),
+    Export,
+    /// The value of a parameter, named as for `--set`.
+    Value(String),
+}
+
+#[derive(Default)]
+enum Step {
+    #[default]
+    Idle,
+    /// About to drop the graph for this command, unless it is unsaved.
+    Leaving(Command),
+    /// The graph may go.
+    Left(Command),
+    Picking(Purpose, Box<Picker>),
+    Replacing(Purpose, PathBuf),
+    Failed(&'static str, String),
+}
+
+pub struct Files {
+    step: Step,
+    grower: Arc<Grower>,
+    library: Library,
+    /// Cleared once the system has shown that it has no dialogs.
+    system_dialogs: bool,
+    /// The last export's folder.
+    export_folder: Option<PathBuf>,
+    exports: Vec<mpsc::Receiver<Result<PathBuf, String>>>,
+}
+
+impl Files {
+    pub fn new(grower: Arc<Grower>, library: Library, system_dialogs: bool) -> Self {
+        Self { step: Step::Idle, grower, library, system_dialogs, export_folder: None, exports: Vec::new() }
+    }
+
+    /// Whether a dialog has the user's attention.
+    pub fn is_asking(&self) -> bool {
+        !matches!(self.step, Step::Idle)
+    }
+
+    pub fn is_exporting(&self) -> bool {
+        !self.exports.is_empty()
+    }
+
+    /// Starts a command that drops the graph.
+    pub fn leave(&mut self, command: Command) {
+        self.step = Step::Leaving(command);
+    }
+
+    pub fn save(&mut self, ctx: &egui::Context, session: &mut Session, then: Option<Command>) {
+        match session.path.clone() {
+            Some(path) => self.step = Self::saved(session, &path, then),
+            None => self.save_as(ctx, session, then),
+        }
+    }
+
+    pub fn save_as(&mut self, ctx: &egui::Context, session: &Session, then: Option<Command>) {
+        let request = Request {
+            title: "Save graph",
+            folder: session.folder(),
+            filter: Some(GRAPHS),
+            new_name: Some(format!("{}.ron", session.name)),
+        };
+        self.pick(ctx, Purpose::Save(then), request);
+    }
+
+    pub fn export(&mut self, ctx: &egui::Context, session: &mut Session) {
+        if session.document().output().is_none() {
+            return session.refuse("add an Output node and wire the plant into it, and then export");
+        }
+        let folder = self.export_folder.clone().unwrap_or_else(|| session.folder());
+        self.pick(
+            ctx,
+            Purpose::Export,
+            Request {
+                title: "Export glTF",
+                folder,
+                filter: Some(EXPORTS),
+                new_name: Some(format!("{}.glb", session.name)),
+            },
+        );
+    }
+
+    /// Lets the user choose a file as the value of `target`.
+    pub fn browse_for(&mut self, ctx: &egui::Context, target: String, session: &Session) {
+        self.pick(
+            ctx,
+            Purpose::Value(target),
+            Request { title: "Choose a file", folder: session.folder(), filter: None, new_name: None },
+        );
+    }
+
+    fn pick(&mut self, ctx: &egui::Context, purpose: Purpose, request: Request) {
+        self.step = Step::Picking(purpose, Box::new(Picker::open(ctx, request, self.system_dialogs)));
+    }
+
+    /// Draws the current question, and takes the next step when it is answered.
+    pub fn show(&mut self, ctx: &egui::Context, session: &mut Session) -> Option<Outcome> {
+        self.collect_exports(session);
+        let before = std::mem::discriminant(&self.step);
+        let outcome = self.advance(ctx, session);
+        if std::mem::discriminant(&self.step) != before {
+            ctx.request_repaint();
+        }
+        outcome
+    }
+
+    fn advance(&mut self, ctx: &egui::Context, session: &mut Session) -> Option<Outcome> {
+        match std::mem::take(&mut self.step) {
+            Step::Idle => {}
+            Step::Leaving(command) if !session.is_unsaved() => self.step = Step::Left(command),
+            Step::Leaving(command) => {
+                let title = format!("Save the changes to {}?", session.name);
+                match prompt::ask(ctx, &title, "If you don't, they will be lost.", &["Save", "Don't save", "Cancel"]) {
+                    Some(0) => self.save(ctx, session, Some(command)),
+                    Some(1) => self.step = Step::Left(command),
+                    Some(_) => {}
+                    None => self.step = Step::Leaving(command),
+                }
+            }
+            Step::Left(Command::Quit) if self.is_exporting() => self.step = Step::Left(Command::Quit),
+            Step::Left(Command::Quit) => return Some(Outcome::Quit),
+            Step::Left(Command::OpenLibrary(name)) => {
+                return self.opened(
+                    self.library
+                        .text(name)
+                        .map_err(|why| Problem::new(&[], why).into())
+                        .and_then(|ron| Opened::named(name, ron)),
+                );
+            }
+            Step::Left(Command::Open) => {
+                self.pick(
+                    ctx,
+                    Purpose::Open,
+                    Request { title: "Open graph", folder: session.folder(), filter: Some(GRAPHS), new_name: None },
+                );
+            }
+            Step::Left(_) => return self.opened(Ok(Opened::empty())),
+            Step::Picking(purpose, mut picker) => {
+                let answer = picker.show(ctx);
+                self.system_dialogs &= picker.is_system();
+                match answer {
+                    Answer::Waiting => self.step = Step::Picking(purpose, picker),
+                    Answer::Cancelled => {}
+                    Answer::Chosen(path) => return self.use_file(ctx, session, purpose, &path),
+                    Answer::Unconfirmed(path) => self.step = Step::Replacing(purpose, path),
+                }
+            }
+            Step::Replacing(purpose, path) => {
+                match prompt::ask(ctx, "Replace this file?", &path.display().to_string(), &["Replace", "Cancel"]) {
+                    Some(0) => return self.use_file(ctx, session, purpose, &path),
+                    Some(_) => {}
+                    None => self.step = Step::Replacing(purpose, path),
+                }
+            }
+            Step::Failed(title, why) => {
+                if prompt::ask(ctx, title, &why, &["OK"]).is_none() {
+                    self.step = Step::Failed(title, why);
+                }
+            }
+        }
+        None
+    }
+
+    fn use_file(
+        &mut self,
+        ctx: &egui::Context,
+        session: &mut Session,
+        purpose: Purpose,
+        path: &Path,
+    ) -> Option<Outcome> {
+        match purpose {
+            Purpose::Open => return self.opened(Opened::file(path)),
+            Purpose::Save(then) => self.step = Self::saved(session, path, then),
+            Purpose::Export => self.start_export(ctx, session, path.into()),
+            Purpose::Value(target) => {
+                session.apply(session.document().assignment(&target, path.to_string_lossy().as_ref().into()))
+            }
+        }
+        None
+    }
+
+    fn opened(&mut self, opened: Result<Opened, spinney_pipeline::Error>) -> Option<Outcome> {
+        opened
+            .map(|opened| Outcome::Open(Box::new(opened)))
+            .map_err(|error| self.step = Step::Failed("The graph could not be opened", error.to_string()))
+            .ok()
+    }
+
+    fn saved(session: &mut Session, path: &Path, then: Option<Command>) -> Step {
+        match session.save(path) {
+            Ok(()) => then.map_or(Step::Idle, Step::Left),
+            Err(error) => Step::Failed("The graph was not saved", error.to_string()),
+        }
+    }
+
+    fn start_export(&mut self, ctx: &egui::Context, session: &mut Session, path: PathBuf) {
+        session.tell(format!("Exporting {}…", path.display()));
+        self.export_folder = path.parent().map(Path::to_path_buf);
+        let (ctx, grower, document) = (ctx.clone(), self.grower.clone(), session.document().clone());
+        let origin = Origin { graph: session.name.clone(), seed: document.seed(), ..Origin::default() };
+        let (sender, receiver) = mpsc::channel();
+        self.exports.push(receiver);
+        std::thread::spawn(move || {
+            let model = grower
+                .model(&document, &Cancel::default())
+                .map_err(|failure| sentence(&Problem::from(failure).to_string()));
+            let written = model
+                .and_then(|model| spinney_pipeline::export(&model, &origin, &path).map_err(|error| error.to_string()));
+            sender.send(written.map(|()| path)).ok();
+            ctx.request_repaint();
+        });
+    }
+
+    fn collect_exports(&mut self, session: &mut Session) {
+        // A failure waits until it would not take the place of another question.
+        if !matches!(self.step, Step::Idle | Step::Left(_)) {
+            return;
+        }
+        self.exports.retain(|export| {
+            match export.try_recv() {
+                Err(mpsc::TryRecvError::Empty) => return true,
+                Ok(Ok(path)) => session.tell(format!("Exported {}", path.display())),
+                ended => {
+                    session.notice = None;
+                    self.step =
+                        Step::Failed("Nothing was exported", ended.ok().and_then(Result::err).unwrap_or_default());
+                }
+            }
+            false
+        });
+    }
+}

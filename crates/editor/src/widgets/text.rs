@@ -1,0 +1,22 @@
+use egui::{Align, Id, Key, Rect, Response, TextEdit, Ui, UiBuilder, vec2};
+
+/// Fills `rect` with a field, without moving the cursor of `ui`.
+pub fn put(ui: &mut Ui, rect: Rect, field: TextEdit<'_>) -> Response {
+    ui.new_child(UiBuilder::new().max_rect(rect)).put(rect, field)
+}
+
+/// A line of text that changes only when the user leaves it, so that typing is one edit. Escape abandons it.
+pub fn text_field(ui: &mut Ui, rect: Rect, name: &str, current: &str, hint: &str) -> (Response, Option<String>) {
+    let id = Id::new(("text", name));
+    let has_been_typed_in = ui.memory(|memory| memory.has_focus(id) || memory.had_focus_last_frame(id));
+    let draft = ui.data_mut(|data| data.remove_temp::<String>(id)).filter(|_| has_been_typed_in);
+    let mut text = draft.unwrap_or_else(|| current.into());
+    let field =
+        TextEdit::singleline(&mut text).id(id).hint_text(hint).vertical_align(Align::Center).margin(vec2(7.0, 0.0));
+    let response = super::named(put(ui, rect, field), name);
+    let entered = response.lost_focus() && text != current && !ui.input(|input| input.key_pressed(Key::Escape));
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text.clone()));
+    }
+    (response, entered.then_some(text))
+}
