@@ -1,7 +1,7 @@
 // The sky, and an endless ground at height zero, drawn behind everything else.
 
-const ZENITH = vec3f(0.030, 0.052, 0.098);
-const HORIZON = vec3f(0.150, 0.195, 0.240);
+const ZENITH = vec3f(0.010, 0.017, 0.034);
+const HORIZON = vec3f(0.062, 0.088, 0.118);
 
 struct Backdrop {
     @builtin(position) clip: vec4f,
@@ -26,7 +26,7 @@ fn backdrop_fragment(backdrop: Backdrop) -> @location(0) vec4f {
     let ray = normalize(backdrop.ray);
     let distance = -view.eye.y / select(ray.y, -1e-6, abs(ray.y) < 1e-6);
     let spot = view.eye + ray * distance;
-    let lines = 0.22 * grid(spot.xz / view.grid_step) + 0.3 * grid(spot.xz / (10.0 * view.grid_step));
+    let lines = 0.4 * grid(spot.xz / view.grid_step) + 0.5 * grid(spot.xz / (10.0 * view.grid_step));
 
     var color = mix(HORIZON, ZENITH, 1.0 - exp(-3.6 * abs(ray.y)));
     if distance > 0.0 {

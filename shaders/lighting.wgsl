@@ -27,10 +27,10 @@ struct View {
 
 const PI = 3.14159265;
 // Each is the light that a white surface facing it gives back.
-const SUN = vec3f(1.75, 1.58, 1.28);
+const SUN = vec3f(2.35, 2.08, 1.62);
 const SKY = vec3f(0.74, 0.86, 1.02);
 const BOUNCE = vec3f(0.36, 0.35, 0.27);
-const GROUND = vec3f(0.062, 0.072, 0.056);
+const GROUND = vec3f(0.030, 0.036, 0.031);
 
 // The share of the sun that reaches a point, averaged over `softness` texels.
 fn sunlit(position: vec3f, softness: f32) -> f32 {

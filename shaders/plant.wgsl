@@ -64,7 +64,9 @@ fn shaded(fragment: Fragment, normal: vec3f, albedo: vec3f, translucency: f32) -
     let facing = dot(normal, view.to_sun);
     let off_surface = (normal * sign(facing) * 1.5 + view.to_sun) * view.shadow_texel;
     let sun = SUN * sunlit(fragment.position + off_surface, 1.0);
-    let sky = mix(0.22, 1.0, open_sky(fragment.position));
+    let open = open_sky(fragment.position);
+    // Light that has bounced about inside the plant keeps the deepest shade from going black.
+    let sky = mix(0.14, 1.0, open * sqrt(open));
     let front = sun * saturate(facing) + sky_light(normal) * sky;
     let back = sun * saturate(-facing) + sky_light(-normal) * sky;
     let highlight = sun * gloss(normal, normalize(view.eye - fragment.position));

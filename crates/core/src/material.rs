@@ -23,7 +23,7 @@ pub struct Material {
 
 impl Material {
     /// The colour of stems that were given no material.
-    pub const BARK_COLOR: Color = Color([112, 90, 70]);
+    pub const BARK_COLOR: Color = Color([98, 82, 66]);
 
     /// What stems wear until they are given something else.
     pub fn bark() -> Self {

@@ -73,11 +73,10 @@ impl Command {
 
     /// The command whose keys were pressed. A text field keeps every key but those that concern files,
     /// and is left first so that what was typed counts.
-    pub fn pressed(ctx: &egui::Context) -> Option<Self> {
+    pub fn pressed(ctx: &egui::Context, searching: bool) -> Option<Self> {
         let field = ctx.memory(egui::Memory::focused).filter(|&id| egui::TextEdit::load_state(ctx, id).is_some());
         let reachable = |command: Self| {
-            field.is_none()
-                || matches!(command, Self::New | Self::Open | Self::Save | Self::SaveAs | Self::Export | Self::Quit)
+            (field.is_none() && !searching) || matches!(command, Self::New | Self::Open | Self::Save | Self::SaveAs | Self::Export | Self::Quit)
         };
         let command = ctx.input_mut(|input| {
             let (command, ..) = SHORTCUTS

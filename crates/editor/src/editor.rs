@@ -89,7 +89,11 @@ impl Editor {
         if let Some(model) = self.live.receive() {
             self.viewport.replace_model(model);
         }
-        let mut command = if self.files.is_asking() { None } else { Command::pressed(ctx) };
+        let mut command = if self.files.is_asking() { None } else { Command::pressed(ctx, self.canvas.is_searching()) };
+        // Before the panels, so that the search is ready for the very next key.
+        if let Some(search) = command.take_if(|command| *command == Command::AddNode) {
+            self.run(ctx, search);
+        }
         if ctx.input(|input| input.viewport().close_requested()) && !self.quitting {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.memory_mut(egui::Memory::stop_text_input);
@@ -131,7 +135,7 @@ impl Editor {
             .show(ctx, |ui| bars::status(ui, self.session.document(), self.canvas.zoom()));
 
         let room = ctx.available_rect();
-        let graph_side = SidePanel::left("graph").frame(Frame::none()).default_width(room.width() * 0.53);
+        let graph_side = SidePanel::left("graph").frame(Frame::none()).default_width(room.width() * 0.5);
         graph_side.width_range(320.0..=room.width() - 240.0).show(ctx, |ui| {
             let below = TopBottomPanel::bottom("inspector")
                 .frame(bar.inner_margin(Margin::symmetric(14.0, 10.0)))

@@ -56,17 +56,17 @@ impl Camera {
 
     /// Moves so that `bounds` fills a picture of this width over height, from any azimuth.
     pub fn frame(&mut self, bounds: Bounds, aspect: f32) {
-        const MARGIN: f32 = 1.16;
+        const MARGIN: f32 = 1.1;
         if bounds.is_empty() {
             *self = Self::default();
             return;
         }
         // Plants are round: an upright cylinder fits them better than their box does.
         let half = bounds.size() / 2.0;
-        let (radius, axes) = (half.x.max(half.z), self.axes());
+        let (radius, axes) = (1.07 * half.x.max(half.z), self.axes());
         let height = (half.y * axes.y_axis.y).hypot(radius * axes.z_axis.y);
         self.target = bounds.centre();
-        self.distance = (MARGIN * height.max(radius / aspect) / HALF_HEIGHT + 0.4 * radius).max(1e-3);
+        self.distance = (MARGIN * height.max(radius / aspect) / HALF_HEIGHT + 0.25 * radius).max(1e-3);
     }
 
     /// The view and the projection. Depth runs from 1 at the near plane to 0 at infinity.

@@ -13,7 +13,7 @@ use crate::{Camera, Error, Gpu, Uploaded, Uploader, texture};
 
 const SHADOW_SIZE: u32 = 2048;
 /// A unit vector: high, and to the left of the default camera.
-const TO_SUN: Vec3 = Vec3::new(-0.48, 0.64, 0.6);
+const TO_SUN: Vec3 = Vec3::new(-6.0 / 11.0, 7.0 / 11.0, 6.0 / 11.0);
 
 /// The shaders' `View`.
 #[repr(C)]

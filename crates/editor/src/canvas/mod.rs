@@ -54,7 +54,9 @@ impl Canvas {
         self.camera.zoom
     }
 
-    pub fn frame_all(&mut self) {
+    pub fn is_searching(&self) -> bool { self.popup.is_some() }
+
+ pub fn frame_all(&mut self) {
         self.framed = false;
     }
 

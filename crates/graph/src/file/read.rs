@@ -130,7 +130,7 @@ fn document(source: &Source, catalog: &'static Catalog) -> Result<Document, Prob
     // Before anything else, since a newer format may differ in any way.
     check_format(source.value(&["format"])).map_err(|why| Problem::new(&["format"], why))?;
     let file: schema::Graph =
-        schema::options().from_str(&source.for_parser(catalog)).map_err(|error| source.syntax_problem(error))?;
+        ron::from_str(&source.for_parser(catalog)).map_err(|error| source.syntax_problem(error))?;
     Document::check_node_count(file.nodes.len())?;
 
     let mut document = Document::new(catalog);

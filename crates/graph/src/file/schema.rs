@@ -2,22 +2,35 @@
 
 use std::collections::BTreeMap;
 
-use ron::extensions::Extensions;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 
 pub type Raw = Box<RawValue>;
 
-pub fn options() -> ron::Options {
-    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+/// An optional key is there or it is not; nobody writes `Some`.
+mod present {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Raw;
+
+    pub fn serialize<S: Serializer>(value: &Option<Raw>, serializer: S) -> Result<S::Ok, S::Error> {
+        match value {
+            Some(value) => value.serialize(serializer),
+            None => serializer.serialize_none(),
+        }
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Raw>, D::Error> {
+        Raw::deserialize(deserializer).map(Some)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Graph {
-    #[serde(default)]
+    #[serde(default, with = "present", skip_serializing_if = "Option::is_none")]
     pub format: Option<Raw>,
-    #[serde(default)]
+    #[serde(default, with = "present", skip_serializing_if = "Option::is_none")]
     pub seed: Option<Raw>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub exposed: BTreeMap<String, Exposed>,
@@ -31,15 +44,15 @@ pub struct Graph {
 pub struct Exposed {
     #[serde(rename = "type")]
     pub kind: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, with = "present", skip_serializing_if = "Option::is_none")]
     pub value: Option<Raw>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub options: Vec<String>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub unit: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, with = "present", skip_serializing_if = "Option::is_none")]
     pub range: Option<Raw>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, with = "present", skip_serializing_if = "Option::is_none")]
     pub slider: Option<Raw>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub help: String,
@@ -49,7 +62,7 @@ pub struct Exposed {
 #[serde(deny_unknown_fields)]
 pub struct Node {
     pub kind: String,
-    #[serde(default)]
+    #[serde(default, with = "present", skip_serializing_if = "Option::is_none")]
     pub salt: Option<Raw>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub note: String,

@@ -20,9 +20,9 @@ node! {
         /// Which stems bear leaves.
         stems: Stems = Param::choice(Stems::Newest),
         /// How many of the outermost levels of forks do. At 1, only stems with a free tip.
-        levels: u32 = Param::integer(3).range(1.0, 1000.0).slider(1.0, 8.0),
+        levels: u32 = Param::integer(2).range(1.0, 1000.0).slider(1.0, 8.0),
         /// Leaves on each metre of stem.
-        density: Field = Param::per_stem(28.0, 0.0).unit(Unit::PerMetre).range(0.0, 1e6).slider(0.0, 100.0).featured(),
+        density: Field = Param::per_stem(34.0, 0.0).unit(Unit::PerMetre).range(0.0, 1e6).slider(0.0, 100.0).featured(),
         /// The share of each stem, from its base, that stays bare.
         bare: Field = Param::per_stem(0.1, 0.0).range(0.0, 1.0),
         /// Multiplies the leaf's size.

@@ -19,11 +19,11 @@ node! {
         /// Its surface, in place of `color`.
         material: Option<Arc<Material>> = Param::pin(WireType::Material),
         /// From its base to its tip.
-        length: f32 = Param::number(0.16).unit(Unit::Metres).range(0.001, 100.0).slider(0.01, 1.0).featured(),
+        length: f32 = Param::number(0.18).unit(Unit::Metres).range(0.001, 100.0).slider(0.01, 1.0).featured(),
         /// Its width as a share of its length.
         width: f32 = Param::number(0.58).range(0.01, 10.0).slider(0.05, 1.5),
         /// Its colour in full light, when it has no material.
-        color: Color = Param::color(Color([112, 142, 48])).featured(),
+        color: Color = Param::color(Color([110, 134, 48])).featured(),
         /// How far each half rises from flat.
         fold: f32 = Param::number(18.0).unit(Unit::Degrees).range(-80.0, 80.0),
         /// A pointed blade, or a rectangle for a material whose image has the outline in its alpha.

@@ -22,31 +22,31 @@ node! {
         /// Levels of forks.
         depth: u32 = Param::integer(7).range(0.0, 100.0).slider(0.0, 10.0).featured(),
         /// Children at each fork. At 2.5, half the forks have two and half have three.
-        children: Field = Param::per_stem(2.4, 0.0).range(0.0, 16.0).slider(1.0, 5.0).featured(),
+        children: Field = Param::per_stem(2.7, 0.0).range(0.0, 16.0).slider(1.0, 5.0).featured(),
         /// The length of the first level.
-        length: Field = Param::per_stem(1.4, 0.35).unit(Unit::Metres).range(0.001, 1000.0).slider(0.05, 6.0),
+        length: Field = Param::per_stem(1.7, 0.4).unit(Unit::Metres).range(0.001, 1000.0).slider(0.05, 6.0),
         /// Each level's length as a share of the last.
-        length_ratio: Field = Param::per_stem(0.8, 0.1).range(0.0, 2.0).slider(0.3, 1.2),
+        length_ratio: Field = Param::per_stem(0.75, 0.08).range(0.0, 2.0).slider(0.3, 1.2),
         /// A child's radius as a share of its parent's.
-        radius_ratio: Field = Param::per_stem(0.68, 0.0).range(0.0, 1.5).slider(0.3, 1.0),
+        radius_ratio: Field = Param::per_stem(0.62, 0.0).range(0.0, 1.5).slider(0.3, 1.0),
         /// The share of its radius that each child loses by its tip.
         taper: Field = Param::per_stem(0.1, 0.0).range(0.0, 1.0),
         /// How far the first level turns away from its parent.
-        angle: Field = Param::per_stem(32.0, 9.0).unit(Unit::Degrees).range(0.0, 150.0).slider(0.0, 90.0).featured(),
+        angle: Field = Param::per_stem(42.0, 10.0).unit(Unit::Degrees).range(0.0, 150.0).slider(0.0, 90.0).featured(),
         /// What each further level adds to the angle.
-        angle_change: Field = Param::per_stem(1.0, 0.0).unit(Unit::Degrees).range(-90.0, 90.0).slider(-15.0, 15.0),
+        angle_change: Field = Param::per_stem(-1.0, 0.0).unit(Unit::Degrees).range(-90.0, 90.0).slider(-15.0, 15.0),
         /// How far each fork is turned about its parent, from the fork before.
         roll: Field = Param::per_stem(100.0, 40.0).unit(Unit::Degrees).range(-360.0, 360.0).slider(0.0, 180.0),
         /// How much one child carries on straighter, longer and thicker than the others.
         leader: Field = Param::per_stem(0.3, 0.0).range(0.0, 1.0),
         /// How crooked each child is.
-        gnarl: Field = Param::per_stem(12.0, 0.0).unit(Unit::Degrees).range(0.0, 90.0).slider(0.0, 45.0),
+        gnarl: Field = Param::per_stem(16.0, 0.0).unit(Unit::Degrees).range(0.0, 90.0).slider(0.0, 45.0),
         /// How far each child curves up towards the sky. Below zero it droops.
-        lift: Field = Param::per_stem(8.0, 0.0).unit(Unit::Degrees).range(-180.0, 180.0).slider(-45.0, 45.0),
+        lift: Field = Param::per_stem(16.0, 0.0).unit(Unit::Degrees).range(-180.0, 180.0).slider(-45.0, 45.0),
         /// Faces around a child as thick as the tip that the forking began at. Thinner ones get fewer.
         sides: u32 = Param::integer(14).range(3.0, 128.0).slider(3.0, 32.0),
         /// Rings of faces along such a child. Thinner ones get fewer.
-        segments: u32 = Param::integer(9).range(2.0, 256.0).slider(2.0, 24.0),
+        segments: u32 = Param::integer(12).range(2.0, 256.0).slider(2.0, 24.0),
     }
 }
 
@@ -180,7 +180,7 @@ impl Forking<'_> {
             let detail = (radius / tip.first_radius).min(1.0).sqrt();
 
             stem.section = Section::Tube { sides: ((p.sides as f32 * detail + 0.5) as u8).max(3) };
-            stem.point_count = ((p.segments as f32 * detail + 0.5) as u32).max(2) + 1;
+            stem.point_count = ((p.segments as f32 * detail * detail.sqrt() + 0.5) as u32).max(2) + 1;
             stem.material = material.unwrap_or(stem.material);
             *triangles += stem.section.triangles(stem.point_count.into());
             next.push(Tip { stem: (body.stems.len() + index) as u32, scale, roll, ..tip });
@@ -214,7 +214,7 @@ impl Shoot {
         let (axes, gnarl) = (start.axes(), Gnarl::new(key, self.gnarl));
         // A wider turn takes longer, or the inside of the bend would fold over itself.
         let turning = (self.base.radius * (2.5 + 3.0 * (1.0 - self.aim.y)) / self.length).min(1.0);
-        let narrowing = (1.6 * turning).min(1.0);
+        let narrowing = (1.25 * turning).min(1.0);
         let course = |place: f32| {
             let direction = Vec3::Y.lerp(self.aim, growth::ease(place / turning)) + gnarl.at(place);
             let own_radius = self.radius * (1.0 - self.taper * place);
