@@ -76,7 +76,8 @@ impl Command {
     pub fn pressed(ctx: &egui::Context, searching: bool) -> Option<Self> {
         let field = ctx.memory(egui::Memory::focused).filter(|&id| egui::TextEdit::load_state(ctx, id).is_some());
         let reachable = |command: Self| {
-            (field.is_none() && !searching) || matches!(command, Self::New | Self::Open | Self::Save | Self::SaveAs | Self::Export | Self::Quit)
+            (field.is_none() && !searching)
+                || matches!(command, Self::New | Self::Open | Self::Save | Self::SaveAs | Self::Export | Self::Quit)
         };
         let command = ctx.input_mut(|input| {
             let (command, ..) = SHORTCUTS

@@ -37,12 +37,9 @@ impl Live {
         let worker = Worker::spawn(grower, move |revision, update| {
             let model = if let Update::Picture(picture) = &update { picture.model.as_ref().ok() } else { None };
             // Moving a node gives the same model again.
-            let uploaded = model
-                .filter(|model| !Arc::downgrade(model).ptr_eq(&last_uploaded))
-                .map(|model| (model, uploader.upload(model)));
-            let uploaded = uploaded.map(|(model, uploaded)| {
+            let uploaded = model.filter(|model| !Arc::downgrade(model).ptr_eq(&last_uploaded)).map(|model| {
                 last_uploaded = Arc::downgrade(model);
-                uploaded
+                uploader.upload(model)
             });
             outbox.send((revision, update, uploaded)).ok();
             ctx.request_repaint();

@@ -120,9 +120,6 @@ pub fn build<B: Batch>(material: Arc<Material>, batches: &[B], cancel: &Cancel) 
         Ok(writer.bounds)
     });
     primitive.bounds = written.collect::<Result<Vec<_>, Error>>()?.into_iter().fold(Bounds::EMPTY, Bounds::union);
-    // Chained transforms can scale a plant past what a float holds.
-    if !primitive.bounds.size().length_squared().is_finite() || primitive.bounds.is_empty() {
-        return Err(Error::Invalid("the plant is too large to measure; lower a `scale` or a length".into()));
-    }
+
     Ok(primitive)
 }

@@ -49,7 +49,8 @@ impl Opened {
         let located = |problem| Error { file: Some(path.display().to_string()), problem };
         let (document, source) = file::read(&bytes, catalog()).map_err(located)?;
         let folder = folder_of(path);
-        let document = document.with_paths(|relative| folder.join(relative).to_string_lossy().into());
+        let document =
+            document.with_paths(|relative| path_clean::clean(folder.join(relative)).to_string_lossy().into());
         Ok(Self { document, name: Self::name_of(path), path: Some(path.into()), source: Some(source) })
     }
 
@@ -72,7 +73,9 @@ impl Opened {
 pub fn save(document: &Document, path: &Path) -> Result<(), Error> {
     let folder = folder_of(path);
     let relative = |target: &str| {
-        let relative = std::path::absolute(target).ok().and_then(|target| pathdiff::diff_paths(target, &folder));
+        let relative = std::path::absolute(target)
+            .ok()
+            .and_then(|target| pathdiff::diff_paths(path_clean::clean(target), &folder));
         relative.map_or_else(|| target.into(), |relative| relative.to_string_lossy().into())
     };
     let text = file::write(&document.with_paths(relative)).map_err(|problem| Error::of_file(path, problem))?;

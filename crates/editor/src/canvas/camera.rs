@@ -14,11 +14,13 @@ pub struct Camera {
     pub zoom: f32,
     /// Whether the button that is held went down on the canvas.
     pressed_here: bool,
+    /// Whether the user has clicked or zoomed here.
+    touched: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { screen: Rect::ZERO, corner: Pos2::ZERO, zoom: 1.0, pressed_here: false }
+        Self { screen: Rect::ZERO, corner: Pos2::ZERO, zoom: 1.0, pressed_here: false, touched: false }
     }
 }
 
@@ -31,9 +33,13 @@ impl Camera {
         self.corner + (point - self.screen.min) / self.zoom
     }
 
-    /// Shows all of `extent`, no larger than life. An empty canvas gets the zoom at which a first tree fits.
-    pub fn frame(&mut self, extent: Option<Rect>) {
-        let Some(extent) = extent else { return (self.corner, self.zoom) = (Pos2::ZERO, 0.85) };
+    /// Takes its panel. Until the user takes over, it shows all of `extent` there, no larger than life.
+    /// An empty canvas gets the zoom at which a first tree fits.
+    pub fn occupy(&mut self, screen: Rect, extent: impl FnOnce() -> Option<Rect>) {
+        if std::mem::replace(&mut self.screen, screen) == screen || self.touched {
+            return;
+        }
+        let Some(extent) = extent() else { return (self.corner, self.zoom) = (Pos2::ZERO, 0.85) };
         self.zoom = ZOOMS.clamp(((self.screen.size() - Vec2::splat(44.0)) / extent.size()).min_elem().min(1.0));
         self.corner = extent.center() - self.screen.size() / (2.0 * self.zoom);
     }
@@ -43,6 +49,7 @@ impl Camera {
         let (pointer, alt) = ui.input(|input| (input.pointer.clone(), input.modifiers.alt));
         if pointer.any_pressed() {
             self.pressed_here = hovered;
+            self.touched |= hovered;
         } else if self.pressed_here
             && (pointer.middle_down()
                 || pointer.secondary_down()
@@ -52,7 +59,9 @@ impl Camera {
         }
         if let Some(at) = pointer.hover_pos().filter(|_| hovered) {
             let before = self.to_canvas(at);
-            self.zoom = ZOOMS.clamp(self.zoom * widgets::wheel_zoom(ui));
+            let factor = widgets::wheel_zoom(ui);
+            self.touched |= factor != 1.0;
+            self.zoom = ZOOMS.clamp(self.zoom * factor);
             self.corner += before - self.to_canvas(at);
         }
     }

@@ -45,8 +45,6 @@ pub struct Canvas {
     view: View,
     gesture: Gesture,
     popup: Option<Popup>,
-    /// False until the camera has been fitted to the nodes.
-    framed: bool,
 }
 
 impl Canvas {
@@ -54,10 +52,12 @@ impl Canvas {
         self.camera.zoom
     }
 
-    pub fn is_searching(&self) -> bool { self.popup.is_some() }
+    pub fn is_searching(&self) -> bool {
+        self.popup.is_some()
+    }
 
- pub fn frame_all(&mut self) {
-        self.framed = false;
+    pub fn frame_all(&mut self) {
+        self.camera = Camera::default();
     }
 
     /// Opens the node search at the pointer, or in the middle if the pointer is elsewhere.
@@ -71,10 +71,7 @@ impl Canvas {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, reports: &Arc<Reports>) {
         let background = widgets::named(ui.allocate_response(ui.available_size(), Sense::click_and_drag()), "Canvas");
         ui.set_clip_rect(background.rect);
-        self.camera.screen = background.rect;
-        if !std::mem::replace(&mut self.framed, true) {
-            self.camera.frame(layout::extent(session.document()));
-        }
+        self.camera.occupy(background.rect, || layout::extent(session.document()));
         if self.popup.is_none() {
             self.camera.steer(ui, background.contains_pointer());
         }

@@ -112,10 +112,15 @@ impl Popup {
         ui.set_width(WIDTH);
         let hint = if let Source::Given(_) = self.source { "Wire into…" } else { "Search nodes" };
         let id = Id::new("canvas popup query");
-ui.memory_mut(|memory| memory.request_focus(id));
-let field = ui.add(TextEdit::singleline(&mut self.query).id(id).hint_text(hint).desired_width(f32::INFINITY).margin(vec2(8.0, 5.0)),
+        ui.memory_mut(|memory| memory.request_focus(id));
+        let field = ui.add(
+            TextEdit::singleline(&mut self.query)
+                .id(id)
+                .hint_text(hint)
+                .desired_width(f32::INFINITY)
+                .margin(vec2(8.0, 5.0)),
         );
-        
+
         let entries = self.entries(document);
         if entries.is_empty() {
             ui.label(RichText::new("Nothing matches").color(theme::FAINT));

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::prompt;
+use crate::widgets;
 
 /// rfd answers for a missing dialog just as for Cancel, but sooner than any person could.
 const TOO_SOON: Duration = Duration::from_millis(600);
@@ -37,11 +38,17 @@ enum Dialog {
 pub struct Picker {
     request: Request,
     dialog: Dialog,
+    /// Whether the offered name has been selected, so that typing replaces it.
+    name_selected: bool,
 }
 
 impl Picker {
     pub fn open(ctx: &egui::Context, request: Request, try_system: bool) -> Self {
-        Self { dialog: if try_system { system_dialog(ctx, request.clone()) } else { own_dialog(&request) }, request }
+        Self {
+            dialog: if try_system { system_dialog(ctx, request.clone()) } else { own_dialog(&request) },
+            request,
+            name_selected: false,
+        }
     }
 
     pub fn is_system(&self) -> bool {
@@ -62,7 +69,15 @@ impl Picker {
                 }
             },
             Dialog::Own(dialog) => match dialog.update(ctx).state() {
-                DialogState::Open => Answer::Waiting,
+                DialogState::Open => {
+                    if let Some((field, name)) = ctx.memory(egui::Memory::focused).zip(self.request.new_name.as_ref())
+                        && !self.name_selected
+                    {
+                        self.name_selected = true;
+                        widgets::select_all(ctx, field, name);
+                    }
+                    Answer::Waiting
+                }
                 DialogState::Selected(path) => self.completed(path),
                 _ => Answer::Cancelled,
             },

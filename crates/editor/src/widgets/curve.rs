@@ -27,7 +27,7 @@ pub fn curve(ui: &Ui, rect: Rect, name: &str, label: &str, curve: &Curve, top: f
     for level in [0.0, 1.0] {
         painter.hline(plot.x_range(), (to_screen * pos2(0.0, level)).y, Stroke::new(1.0, theme::RAISED));
     }
-    paint_text(ui, rect.shrink2(vec2(2.0 * handle, handle / 2.0)), Align2::LEFT_TOP, label, theme::FAINT);
+    paint_text(ui, rect.shrink2(vec2(2.0 * handle, handle / 2.0)), Align2::CENTER_TOP, label, theme::FAINT);
     let along = (0..=48).map(|step| egui::lerp(shown.x_range(), step as f32 / 48.0));
     let color = if curve.is_empty() { theme::FAINT } else { theme::ACCENT };
     painter

@@ -9,7 +9,7 @@ use egui::{Align2, Color32, Rect, Response, TextStyle, Ui, WidgetInfo, WidgetTyp
 
 pub use curve::curve;
 pub use slider::Slider;
-pub use text::text_field;
+pub use text::{select_all, text_field};
 pub use value::{Change, ValueRow};
 
 /// Gives a widget the name that screen readers, and tests, know it by.

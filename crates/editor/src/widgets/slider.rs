@@ -1,6 +1,5 @@
 //! A number in a bar: drag to change it, click to type it.
 
-use egui::text::{CCursor, CCursorRange};
 use egui::{Align, Align2, CursorIcon, Id, Key, PointerButton, Rect, Response, Sense, TextEdit, Ui, WidgetInfo, vec2};
 use spinney_core::limits::grouped;
 
@@ -85,9 +84,7 @@ impl Slider<'_> {
 
     fn start_typing(&self, ui: &Ui, id: Id) {
         let (text, field) = (self.value.to_string(), id.with("field"));
-        let mut state = TextEdit::load_state(ui.ctx(), field).unwrap_or_default();
-        state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.len()))));
-        state.store(ui.ctx(), field);
+        super::select_all(ui.ctx(), field, &text);
         ui.data_mut(|data| data.insert_temp(id, text));
         ui.memory_mut(|memory| memory.request_focus(field));
         ui.ctx().request_repaint();

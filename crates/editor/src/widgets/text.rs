@@ -1,4 +1,12 @@
+use egui::text::{CCursor, CCursorRange};
 use egui::{Align, Id, Key, Rect, Response, TextEdit, Ui, UiBuilder, vec2};
+
+/// Selects the whole of a field that holds `text`.
+pub fn select_all(ctx: &egui::Context, field: Id, text: &str) {
+    let mut state = TextEdit::load_state(ctx, field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(ctx, field);
+}
 
 /// Fills `rect` with a field, without moving the cursor of `ui`.
 pub fn put(ui: &mut Ui, rect: Rect, field: TextEdit<'_>) -> Response {

@@ -26,8 +26,8 @@ fn all<T: TryFrom<Value, Error = WireType>>(
 
 fn unwired(param: &Param) -> Failure {
     // Name what the user has to hand: a plant is a scene.
-let wire = Some(param.spec.kind.wire()).filter(|&wire| wire != WireType::Scene).unwrap_or(WireType::Plant);
-Failure::new(format!("wire {} into `{}`", wire.with_article(), param.key))
+    let wire = Some(param.spec.kind.wire()).filter(|&wire| wire != WireType::Scene).unwrap_or(WireType::Plant);
+    Failure::new(format!("wire {} into `{}`", wire.with_article(), param.key))
 }
 
 fn one<T: TryFrom<Value, Error = WireType>>(call: &Call<'_>, param: &Param) -> Result<T, Failure> {

@@ -12,8 +12,7 @@ use crate::{Declaration, Document, Node, Problem, Spec, Type};
 /// A document as the text of its file: every value, in a stable order, one to a line.
 pub fn write(document: &Document) -> Result<String, Problem> {
     let fail = |why: String| Problem::new(&[], why);
-    let text =
-        graph(document).and_then(|file| ron::ser::to_string_pretty(&file, PrettyConfig::new().new_line("\n")));
+    let text = graph(document).and_then(|file| ron::ser::to_string_pretty(&file, PrettyConfig::new().new_line("\n")));
     let text = text.map_err(|error| fail(error.to_string()))? + "\n";
     let text = comments::restore(&text, &Outline::scan(&text)?, &document.comments);
     // A larger file would be refused when it is opened again.

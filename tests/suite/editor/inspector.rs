@@ -1,0 +1,83 @@
+use eframe::egui::{Key, Modifiers, PointerButton, vec2};
+use spinney::{Literal, Shape};
+
+use super::harness::{CTRL, Harness};
+use crate::support::graphs::{TREE, graph};
+
+fn inspecting(id: &str) -> Harness {
+    let mut ui = Harness::on(&graph(TREE));
+    ui.click(&format!("Node {id}"));
+    ui
+}
+
+fn shape(ui: &Harness, id: &str, key: &str) -> Shape {
+    let Literal::Shape(shape) = ui.document().nodes()[id].values[key].clone() else { panic!("{key} is no shape") };
+    shape
+}
+
+#[test]
+fn a_drag_regrows_the_plant_and_is_one_undo_step() {
+    let mut ui = inspecting("trunk");
+    let (before, height) = (ui.document(), ui.editor.model().bounds().size().y);
+    ui.drag(ui.at("trunk.height"), ui.at("trunk.height") + vec2(60.0, 0.0));
+    assert!(ui.editor.model().bounds().size().y > height + 2.0);
+    ui.press(CTRL, Key::Z);
+    assert!(ui.document() == before);
+}
+
+#[test]
+fn a_typed_number_may_pass_the_slider_but_not_the_hard_range() {
+    let mut ui = inspecting("trunk");
+    for (typed, refusal) in
+        [("40 m", ""), ("-1", "must be from 0.001 to 1000 m"), ("1,5", "use a point"), ("tall", "not a number")]
+    {
+        ui.click("trunk.height");
+        ui.enter(typed);
+        assert!(shape(&ui, "trunk", "height").value == 40.0 && ui.shows(refusal), "{typed}");
+    }
+}
+
+#[test]
+fn keys_in_a_text_field_do_not_reach_the_canvas() {
+    let mut ui = inspecting("crown");
+    let model = ui.editor.model().clone();
+    ui.click("Id of crown");
+    ui.press(CTRL, Key::A);
+    ui.press(Modifiers::NONE, Key::Delete);
+    ui.enter("limbs");
+    assert_eq!(ui.document().nodes()["leaves"].sources("plant"), ["limbs"]);
+    assert!(ui.shows("limbs.angle") && *ui.editor.model() == model);
+}
+
+#[test]
+fn a_shape_takes_a_spread_and_a_curve() {
+    let mut ui = inspecting("trunk");
+    ui.click("Vary trunk.radius");
+    ui.click("trunk.radius spread");
+    ui.enter("0.05");
+    ui.click_at(ui.at("trunk.radius Along parent") + vec2(0.0, 15.0), PointerButton::Primary);
+    let radius = shape(&ui, "trunk", "radius");
+    assert_eq!((radius.spread, radius.along_parent.points().len()), (0.05, 3));
+    assert!(radius.along_parent.at(0.5) < 0.6);
+}
+
+#[test]
+fn an_exposed_parameter_keeps_its_value_and_shows_with_nothing_selected() {
+    let mut ui = inspecting("crown");
+    let model = ui.editor.model().clone();
+    ui.click_at(ui.at("crown.depth"), PointerButton::Secondary);
+    ui.click("Expose on the graph");
+    assert!(ui.document().exposed().contains_key("depth") && *ui.editor.model() == model);
+    ui.click_at(ui.rect("Canvas").right_bottom() - vec2(30.0, 30.0), PointerButton::Primary);
+    ui.click("depth");
+    ui.enter("1");
+    assert!(ui.editor.model().triangles() < model.triangles());
+}
+
+#[test]
+fn a_choice_changes_which_parameters_apply() {
+    let mut ui = inspecting("leaf");
+    ui.click("leaf.outline");
+    ui.click("Card");
+    assert!(ui.document().nodes()["leaf"].text("outline") == Some("card") && !ui.shows("leaf.widest"));
+}

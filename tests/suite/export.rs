@@ -1,0 +1,135 @@
+use glam::{Quat, Vec2, Vec3};
+use serde_json::{Value, json};
+use spinney::{Graph, LIBRARY, Model};
+
+use crate::support::graphs::{TREE, graph};
+use crate::support::process::{Folder, assert_mentions};
+use crate::support::validator::assert_valid;
+
+fn json_of(glb: &[u8]) -> Value {
+    serde_json::from_slice(&gltf::Glb::from_slice(glb).unwrap().json).unwrap()
+}
+
+fn assert_holds(glb: &[u8], model: &Model) {
+    let file = gltf::Gltf::from_slice(glb).unwrap();
+    assert_eq!(file.meshes().count(), model.meshes.len());
+    for (written, mesh) in file.meshes().zip(&model.meshes) {
+        assert_eq!(written.primitives().count(), mesh.primitives.len());
+        for (written, primitive) in written.primitives().zip(&mesh.primitives) {
+            let reader = written.reader(|_| file.blob.as_deref());
+            assert!(reader.read_positions().unwrap().map(Vec3::from).eq(primitive.positions.iter().copied()));
+            assert!(reader.read_normals().unwrap().map(Vec3::from).eq(primitive.normals.iter().copied()));
+            assert!(reader.read_tex_coords(0).unwrap().into_f32().map(Vec2::from).eq(primitive.uvs.iter().copied()));
+            assert!(
+                reader
+                    .read_colors(0)
+                    .into_iter()
+                    .flat_map(|tints| tints.into_rgba_u8())
+                    .eq(primitive.tints.iter().copied())
+            );
+            assert!(reader.read_indices().unwrap().into_u32().eq(primitive.triangles.as_flattened().iter().copied()));
+            let surface = written.material().pbr_metallic_roughness();
+            assert_eq!(
+                (surface.base_color_factor(), surface.metallic_factor()),
+                (primitive.material.color.linear().extend(1.0).into(), 0.0)
+            );
+        }
+        let nodes = file.nodes().filter(|node| node.mesh().is_some_and(|other| other.index() == written.index()));
+        let placed = nodes
+            .map(|node| node.transform().decomposed())
+            .map(|(shift, turn, _)| (Vec3::from(shift), Quat::from_array(turn)));
+        assert!(placed.eq(mesh.placements.iter().map(|at| (at.translation, at.rotation))));
+    }
+}
+
+#[test]
+fn every_library_graph_is_valid_in_both_formats_and_reads_back_as_its_preview() {
+    let (folder, mut files) = (Folder::new(), Vec::new());
+    for name in LIBRARY.names() {
+        for file in [format!("{name}.glb"), format!("{name}.gltf")] {
+            folder.ok(&format!("export {name} -o {file}"));
+            files.push(folder.path(&file));
+        }
+        assert_holds(&folder.read(&format!("{name}.glb")), &Graph::open(name).unwrap().model().unwrap());
+    }
+    assert_valid(&files);
+    assert_eq!(folder.names().len(), files.len(), "each export is one file");
+}
+
+#[test]
+fn a_tree_is_one_upright_mesh_with_masked_two_sided_leaves() {
+    let folder = Folder::new();
+    graph(TREE).export(folder.path("tree.glb")).unwrap();
+    let file = json_of(&folder.read("tree.glb"));
+    assert_eq!(file["nodes"], json!([{ "name": "plant", "mesh": 0 }]));
+    assert_eq!(
+        [&file["materials"][1]["alphaMode"], &file["materials"][1]["doubleSided"]],
+        [&json!("MASK"), &json!(true)]
+    );
+    assert!(file["extensionsRequired"].is_null());
+
+    let pole = graph("trunk trunk height=10 gnarl=0 taper=1").model().unwrap().bounds();
+    assert!(pole.min.y == 0.0 && (pole.max.y - 10.0).abs() < 1e-4 && pole.centre().with_y(0.0).length() < 1e-4);
+}
+
+#[test]
+fn the_tumbleweed_is_a_metre_across_and_its_file_holds_one_copy() {
+    let folder = Folder::new();
+    folder.ok("export tumbleweed -o weed.glb");
+    let file = json_of(&folder.read("weed.glb"));
+    assert_eq!((file["meshes"].as_array().unwrap().len(), &file["accessors"][0]["count"]), (1, &json!(60_002)));
+    assert_eq!(file["nodes"].as_array().unwrap().iter().filter(|node| node["mesh"] == 0).count(), 8);
+    let bounds = Graph::open("tumbleweed").unwrap().model().unwrap().bounds();
+    assert!(bounds.size().abs_diff_eq(Vec3::splat(1.15), 0.15) && bounds.min.y.abs() < 0.06, "{bounds:?}");
+}
+
+#[test]
+fn meshes_around_the_sixteen_bit_limit_stay_intact() {
+    let (folder, mut files) = (Folder::new(), Vec::new());
+    // A four-sided tube has five vertices a ring, four in its foot and one at its tip.
+    let sizes = [
+        ("steps=13105 sides=4 radius=0.02", 65_535),
+        ("steps=32767 shape=ribbon", 65_536),
+        ("steps=99999 shape=ribbon", 200_000),
+    ];
+    for (values, vertices) in sizes {
+        let (graph, name) = (graph(&format!("walk random_walk {values}")), format!("{vertices}.glb"));
+        assert_eq!(graph.model().unwrap().meshes[0].primitives[0].positions.len(), vertices);
+        graph.export(folder.path(&name)).unwrap();
+        assert_holds(&folder.read(&name), &graph.model().unwrap());
+        files.push(folder.path(&name));
+    }
+    assert_valid(&files);
+}
+
+#[test]
+fn an_export_records_what_regrows_it() {
+    let folder = Folder::new();
+    folder.ok("export recursive_tree --seed 99 --set depth=3 --set leaf.color=#aa3311 --set crown.angle=(value:30,spread:2) -o lucky.glb");
+    let record = json_of(&folder.read("lucky.glb"))["asset"]["extras"].clone();
+    let mut regrown = Graph::open(record["graph"].as_str().unwrap()).unwrap();
+    regrown.set_seed(record["seed"].as_u64().unwrap()).unwrap();
+    for (target, value) in record["overrides"].as_object().unwrap() {
+        regrown.set_from_text(target, value.as_str().unwrap()).unwrap();
+    }
+    regrown.export(folder.path("again.glb")).unwrap();
+    assert!(folder.read("again.glb") == folder.read("lucky.glb"));
+}
+
+#[test]
+fn names_stay_text() {
+    let (folder, name) = (Folder::new(), "=a \"b\"\n\\ }]} 木");
+    let mut graph = graph("bark material\ntrunk trunk material<bark");
+    graph.set("bark.name", name).unwrap().save(folder.path("named.ron")).unwrap();
+    Graph::open(folder.path("named.ron")).unwrap().export(folder.path("named.glb")).unwrap();
+    assert_eq!(json_of(&folder.read("named.glb"))["materials"][0]["name"], name);
+}
+
+#[test]
+fn an_empty_plant_or_endless_nodes_are_refused_and_nothing_is_written() {
+    let folder = Folder::new();
+    let refusal = |lines: &str| graph(lines).export(folder.path("a.glb")).unwrap_err().to_string();
+    assert_mentions(&refusal("walk random_walk walks=0"), &["nothing to export"]);
+    assert_mentions(&refusal("trunk trunk\nturn symmetry copies=100001 plant<trunk"), &["100,000", "`copies`"]);
+    assert!(folder.names().is_empty());
+}

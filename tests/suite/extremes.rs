@@ -1,0 +1,66 @@
+//! Every number at its limits, zero and tiny gives sound geometry or a node's error.
+
+use spinney::{Literal, Type};
+
+use crate::support::graphs::graph;
+use crate::support::surface::assert_sound;
+
+const EVERY_NODE: &str = "
+    bark material
+    trunk trunk sides=4 segments=2 material<bark
+    crown recurse_branch depth=2 sides=4 plant<trunk
+    vine random_walk steps=3 walks=2 place=0.5 stems=all plant<trunk
+    tangle random_walk steps=3 shape=ribbon
+    noise noise
+    height attribute
+    draw random
+    sum math operation=power a<draw
+    curve curve input<height max<sum min<noise
+    leaf leaf
+    leaves foliage density=3 plant<crown leaf<leaf size<curve
+    turn symmetry copies=2 plant<tangle
+    mirror symmetry mode=mirror plant<leaves
+    all merge plants<mirror plants<turn plants<vine
+    moved transform plant<all
+";
+
+/// These are within every limit, but take seconds.
+const SLOW: [&str; 5] = ["tangle.steps", "tangle.walks", "turn.copies", "mirror.copies", "leaves.density"];
+
+#[test]
+fn no_number_breaks_a_node() {
+    let document = graph(EVERY_NODE).document().clone();
+    let mut grown = 0;
+    for id in document.nodes().keys() {
+        for param in document.declaration(id).unwrap().params.iter().filter(|param| param.spec.kind.is_numeric()) {
+            let ([min, max], target) = (param.spec.range, format!("{id}.{}", param.key));
+            let max = if SLOW.contains(&target.as_str()) { 1000.0 } else { max };
+            for number in [min, max, 0.0, 1e-30, -1e-30, min - 1.0, f64::NAN] {
+                let value: Literal = if param.spec.kind == Type::Vector { [number; 3].into() } else { number.into() };
+                let (mut graph, context) = (graph(EVERY_NODE), format!("{target} = {number}"));
+                let allowed = graph.set(&target, value).is_ok();
+                assert!(allowed || (number != min && number != max), "{context} was refused");
+                assert!(!allowed || number >= min - 1e-20, "{context} was allowed");
+                match graph.model() {
+                    Ok(model) => assert_sound(&model, &context),
+                    Err(error) => assert!(
+                        error.problem.node().is_some() && !error.to_string().contains("internal"),
+                        "{context}: {error}"
+                    ),
+                }
+                grown += usize::from(allowed);
+            }
+        }
+    }
+    assert!(grown > 300);
+}
+
+#[test]
+fn scaling_past_what_a_float_holds_is_an_error() {
+    for scale in ["1000", "0.001"] {
+        let chain: String =
+            (1..20).map(|link| format!("n{link} transform scale={scale} plant<n{}\n", link - 1)).collect();
+        let error = graph(&format!("n0 trunk\n{chain}")).model().unwrap_err();
+        assert!(error.to_string().contains("`scale`"), "{error}");
+    }
+}

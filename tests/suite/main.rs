@@ -1,0 +1,33 @@
+//! End-to-end tests, in one binary so that they link once. `tests/run` installs what they need.
+#![expect(clippy::unwrap_used, reason = "a panic is how a test fails")]
+
+mod cache;
+mod command_line;
+mod docs;
+mod export;
+mod extremes;
+mod files;
+mod images;
+mod pictures;
+mod randomness;
+
+mod editor {
+    mod canvas;
+    mod harness;
+    mod inspector;
+    mod session;
+    mod window;
+}
+mod nodes {
+    mod arrange;
+    mod fields;
+    mod foliage;
+    mod random_walk;
+    mod recurse_branch;
+}
+mod support {
+    pub mod graphs;
+    pub mod process;
+    pub mod surface;
+    pub mod validator;
+}

@@ -1,0 +1,75 @@
+//! What the renderer draws. Any shader that does not compile fails these too.
+
+use image::RgbaImage;
+use spinney::{Graph, Model};
+use spinney_render::{Camera, Gpu, Renderer, read_texture};
+
+use crate::support::graphs::graph;
+use crate::support::process::Folder;
+
+const RED: &str = "red material color=#ff0000 roughness=1";
+
+fn picture(model: &Model, camera: Camera) -> RgbaImage {
+    let gpu = Gpu::headless().unwrap();
+    let mut renderer = Renderer::new(gpu.clone());
+    renderer.show(renderer.uploader().upload(model));
+    read_texture(&gpu, renderer.draw(&camera, [128, 128]).unwrap()).unwrap()
+}
+
+fn red_pixels(picture: &RgbaImage) -> usize {
+    picture.pixels().filter(|pixel| u16::from(pixel[0]) > 2 * u16::from(pixel[1])).count()
+}
+
+fn from(azimuth: f32, elevation: f32) -> Camera {
+    Camera { azimuth, elevation, ..Camera::default() }
+}
+
+#[test]
+fn render_frames_the_whole_plant_in_an_opaque_picture() {
+    let folder = Folder::new();
+    folder.ok("render recursive_tree --set depth=5 --size 150x200 -o tree.png");
+    let picture = image::open(folder.path("tree.png")).unwrap().into_rgba8();
+    assert_eq!(picture.dimensions(), (150, 200));
+    assert!(picture.pixels().all(|pixel| pixel[3] == 255));
+    let leafy: Vec<_> =
+        picture.enumerate_pixels().filter(|(.., pixel)| i16::from(pixel[1]) - i16::from(pixel[2]) > 40).collect();
+    assert!(leafy.len() > 1500 && leafy.iter().all(|&(x, y, _)| (1..149).contains(&x) && y > 0), "{}", leafy.len());
+}
+
+#[test]
+fn a_ribbon_is_seen_from_both_sides() {
+    let model =
+        graph(&format!("{RED}\nwalk random_walk shape=ribbon width=1 steps=3 step=1 wander=0 pull=0 material<red"))
+            .model()
+            .unwrap();
+    let [front, back] = [0.0, 180.0].map(|azimuth| red_pixels(&picture(&model, from(azimuth, 0.0))));
+    assert!(front > 1000 && front.abs_diff(back) < front / 10, "{front} {back}");
+}
+
+#[test]
+fn every_instance_is_drawn() {
+    let mut poles: Graph =
+        graph(&format!("{RED}\npole trunk gnarl=0 material<red\nturn symmetry centre=1,0,0 plant<pole"));
+    let [one, two] = [1, 2].map(|copies| {
+        red_pixels(&picture(&poles.set("turn.copies", copies).unwrap().model().unwrap(), from(0.0, 0.0)))
+    });
+    assert!((1.8..2.3).contains(&(two as f32 / one as f32)), "{one} {two}");
+}
+
+#[test]
+fn the_sun_casts_a_shadow_on_the_ground() {
+    let shaded =
+        picture(&graph(&format!("{RED}\npole trunk radius=0.6 material<red")).model().unwrap(), from(0.0, 80.0));
+    let bare = picture(&Model::default(), from(0.0, 80.0));
+    let darker =
+        shaded.enumerate_pixels().filter(|&(x, y, pixel)| pixel[0] < pixel[1] && pixel[1] + 15 < bare[(x, y)][1]);
+    let (count, right) = darker.fold((0, 0), |(count, right), (x, ..)| (count + 1, right + usize::from(x > 64)));
+    assert!(count > 300 && right > count * 9 / 10, "{count} {right}");
+}
+
+#[test]
+fn a_model_too_large_to_draw_is_drawn_in_part() {
+    let model = Graph::open("tumbleweed").unwrap().set("copies", 100_000).unwrap().model().unwrap();
+    let drawn = Renderer::new(Gpu::headless().unwrap()).uploader().upload(&model).triangles();
+    assert!(drawn > 0 && drawn <= 200_000_000, "{drawn}");
+}

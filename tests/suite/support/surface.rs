@@ -1,0 +1,46 @@
+//! What must hold of any mesh.
+
+use std::collections::HashSet;
+
+use glam::Vec3;
+use spinney::{Model, Primitive};
+
+pub fn corners(primitive: &Primitive) -> impl Iterator<Item = [Vec3; 3]> {
+    primitive.triangles.iter().map(|triangle| triangle.map(|corner| primitive.positions[corner as usize]))
+}
+
+/// Finite numbers, unit normals and indices in range.
+pub fn assert_sound(model: &Model, context: &str) {
+    for mesh in &model.meshes {
+        assert!(
+            mesh.placements.iter().all(|at| at.translation.is_finite() && at.rotation.is_normalized()),
+            "{context}"
+        );
+        for primitive in &mesh.primitives {
+            assert!(primitive.positions.iter().all(|position| position.is_finite()), "{context}: a position");
+            assert!(primitive.uvs.iter().all(|uv| uv.is_finite()), "{context}: a UV");
+            assert!(primitive.normals.iter().all(|normal| (normal.length() - 1.0).abs() < 5e-4), "{context}: a normal");
+            assert!(
+                primitive.triangles.as_flattened().iter().all(|&corner| (corner as usize) < primitive.positions.len())
+            );
+        }
+    }
+}
+
+/// Every triangle has area, and faces the way that its vertices' normals do.
+pub fn assert_wound_outward(primitive: &Primitive) {
+    for (triangle, [a, b, c]) in primitive.triangles.iter().zip(corners(primitive)) {
+        let normal: Vec3 = triangle.iter().map(|&corner| primitive.normals[corner as usize]).sum();
+        assert!((b - a).cross(c - a).dot(normal) > 0.0, "{a} {b} {c} against {normal}");
+    }
+}
+
+/// Edges, by the exact places of their ends, that no triangle runs back along: the rims of holes.
+pub fn open_edges(primitive: &Primitive) -> usize {
+    let mut edges = HashSet::new();
+    for triangle in corners(primitive) {
+        let [a, b, c] = triangle.map(|corner| (corner + 0.0).to_array().map(f32::to_bits));
+        edges.extend([(a, b), (b, c), (c, a)]);
+    }
+    edges.iter().filter(|&&(from, to)| !edges.contains(&(to, from))).count()
+}
