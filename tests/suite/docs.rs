@@ -11,7 +11,7 @@ fn the_node_reference_is_fresh() {
     let sections: Vec<String> = catalog().0.iter().map(|node| folder.ok(&format!("nodes {}", node.kind))).collect();
     let fresh = format!("{}{}", &page[..page.find("## trunk").unwrap()], sections.join("\n"));
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, &fresh).unwrap();
+        return std::fs::write(path, &fresh).unwrap();
     }
     assert!(page == fresh, "docs/nodes.md is stale; run the tests once with UPDATE_DOCS=1");
 }

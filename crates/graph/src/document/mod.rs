@@ -148,13 +148,12 @@ impl Document {
     }
 }
 
+/// Comments do not count: they change only along with the nodes that they belong to.
 impl PartialEq for Document {
     fn eq(&self, other: &Self) -> bool {
-        let same = |((a_id, a), (b_id, b)): ((&String, &Arc<Node>), (&String, &Arc<Node>))| {
-            a_id == b_id && (Arc::ptr_eq(a, b) || a == b)
-        };
-        (self.seed, &self.exposed, &self.layout, self.nodes.len())
-            == (other.seed, &other.exposed, &other.layout, other.nodes.len())
-            && self.nodes.iter().zip(&other.nodes).all(same)
+        let mut pairs = self.nodes.values().zip(other.nodes.values());
+        (self.seed, &self.exposed, &self.layout) == (other.seed, &other.exposed, &other.layout)
+            && self.nodes.keys().eq(other.nodes.keys())
+            && pairs.all(|(a, b)| Arc::ptr_eq(a, b) || a == b)
     }
 }
