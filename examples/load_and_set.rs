@@ -1,8 +1,8 @@
 //! Loads a graph, sets a parameter, and reads the meshes.
 
 fn main() -> Result<(), spinney::Error> {
-    let mut tree = spinney::Graph::open("recursive_tree")?; // or the path of a .ron file
-    tree.set("depth", 5)?.set_seed(7)?;
+    let mut tree = spinney::Graph::open("oak")?; // or the path of a .ron file
+    tree.set("height", 14)?.set_seed(7)?;
 
     let model = tree.model()?;
     for mesh in &model.meshes {

@@ -27,7 +27,7 @@ struct View {
 
 const PI = 3.14159265;
 // Each is the light that a white surface facing it gives back.
-const SUN = vec3f(2.35, 2.08, 1.62);
+const SUN = vec3f(1.95, 1.76, 1.42);
 const SKY = vec3f(0.74, 0.86, 1.02);
 const BOUNCE = vec3f(0.36, 0.35, 0.27);
 const GROUND = vec3f(0.030, 0.036, 0.031);

@@ -4,19 +4,25 @@ struct Surface {
     color: vec3f,
     roughness: f32,
     translucency: f32,
+    cutoff: f32,
+    specular: f32,
 }
 
 @group(1) @binding(0) var<uniform> surface: Surface;
 @group(1) @binding(1) var color_map: texture_2d<f32>;
-@group(1) @binding(2) var color_sampler: sampler;
+@group(1) @binding(2) var normal_map: texture_2d<f32>;
+@group(1) @binding(3) var roughness_map: texture_2d<f32>;
+@group(1) @binding(4) var map_sampler: sampler;
 
 struct Vertex {
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) tint: vec4f,
-    @location(4) rotation: vec4f,
-    @location(5) translation: vec3f,
+    // All zero where there is no normal map.
+    @location(4) tangent: vec4f,
+    @location(5) rotation: vec4f,
+    @location(6) translation: vec3f,
 }
 
 struct Fragment {
@@ -26,6 +32,7 @@ struct Fragment {
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) @interpolate(perspective, centroid) tint: vec3f,
+    @location(4) tangent: vec4f,
 }
 
 fn turned(rotation: vec4f, v: vec3f) -> vec3f {
@@ -40,17 +47,18 @@ fn placed(vertex: Vertex) -> vec3f {
 fn plant_vertex(vertex: Vertex) -> Fragment {
     let position = placed(vertex);
     let normal = turned(vertex.rotation, vertex.normal);
-    return Fragment(view.clip_from_world * vec4f(position, 1.0), position, normal, vertex.uv, vertex.tint.rgb);
+    let tangent = vec4f(turned(vertex.rotation, vertex.tangent.xyz), vertex.tangent.w);
+    return Fragment(view.clip_from_world * vec4f(position, 1.0), position, normal, vertex.uv, vertex.tint.rgb, tangent);
 }
 
 // The sun's highlight: GGX on a surface that reflects 4% head on.
-fn gloss(normal: vec3f, to_eye: vec3f) -> f32 {
+fn gloss(normal: vec3f, to_eye: vec3f, roughness: f32) -> f32 {
     let halfway = normalize(view.to_sun + to_eye);
-    let width = max(surface.roughness * surface.roughness, 0.03);
+    let width = max(roughness * roughness, 0.03);
     let aligned = saturate(dot(normal, halfway));
     let spread = aligned * aligned * (width * width - 1.0) + 1.0;
     let sunward = saturate(dot(normal, view.to_sun));
-    let eyeward = saturate(dot(normal, to_eye));
+    let eyeward = abs(dot(normal, to_eye));
     let visible = 0.5 / max(mix(2.0 * sunward * eyeward, sunward + eyeward, width), 1e-3);
     let fresnel = 0.04 + 0.96 * pow(1.0 - saturate(dot(to_eye, halfway)), 5.0);
     return width * width / (spread * spread) * visible * fresnel * sunward;
@@ -60,35 +68,49 @@ fn sky_light(normal: vec3f) -> vec3f {
     return mix(BOUNCE, SKY, 0.5 + 0.5 * normal.y);
 }
 
-fn shaded(fragment: Fragment, normal: vec3f, albedo: vec3f, translucency: f32) -> vec3f {
+fn bumped(fragment: Fragment) -> vec3f {
+    let normal = normalize(fragment.normal);
+    let bump = textureSample(normal_map, map_sampler, fragment.uv).xyz * 2.0 - 1.0;
+    let bitangent = cross(normal, fragment.tangent.xyz) * fragment.tangent.w;
+    return normalize(fragment.tangent.xyz * bump.x + bitangent * bump.y + normal * max(bump.z, 0.01));
+}
+
+// `side` is -1 on the back of a sheet, and `softness` the width of a shadow's edge in texels.
+fn shaded(fragment: Fragment, side: f32, base: vec3f, softness: f32) -> vec3f {
+    let albedo = base * surface.color * fragment.tint;
+    let roughness = surface.roughness * textureSample(roughness_map, map_sampler, fragment.uv).g;
+    let normal = bumped(fragment) * side;
+    let to_eye = normalize(view.eye - fragment.position);
     let facing = dot(normal, view.to_sun);
-    let off_surface = (normal * sign(facing) * 1.5 + view.to_sun) * view.shadow_texel;
-    let sun = SUN * sunlit(fragment.position + off_surface, 1.0);
+
+    let sunward_face = normalize(fragment.normal) * sign(dot(fragment.normal, view.to_sun));
+    let off_surface = (sunward_face + view.to_sun) * 1.5 * softness * view.shadow_texel;
+    let sun = SUN * sunlit(fragment.position + off_surface, softness);
     let open = open_sky(fragment.position);
     // Light that has bounced about inside the plant keeps the deepest shade from going black.
-    let sky = mix(0.14, 1.0, open * sqrt(open));
+    let sky = mix(0.3, 1.0, open * sqrt(open));
     let front = sun * saturate(facing) + sky_light(normal) * sky;
-    let back = sun * saturate(-facing) + sky_light(-normal) * sky;
-    let highlight = sun * gloss(normal, normalize(view.eye - fragment.position));
-    let color = albedo * mix(front, back, translucency) + highlight + 0.012 * sky * sky_light(normal);
+    // What comes through a leaf goes mostly on its way, so it glows most against the sun.
+    let against = saturate(-dot(to_eye, view.to_sun));
+    let back = sun * (saturate(-facing) + 1.5 * against * against * against) + sky_light(-normal) * sky;
+    let reflected = (sun * gloss(normal, to_eye, roughness) + 0.012 * sky * sky_light(normal)) * surface.specular;
+    let color = albedo * mix(front, back, surface.translucency) + reflected;
     // What lies underground shows faintly through it.
     let buried = fragment.position.y < 0.0 && view.eye.y > 0.0;
-    return tone_mapped(mix(color, GROUND * 1.5, select(0.0, 0.7, buried)));
+    return tone_mapped(mix(color, GROUND * 1.5, select(0.0, 0.85, buried)));
 }
 
 @fragment
 fn solid_fragment(fragment: Fragment) -> @location(0) vec4f {
-    let albedo = textureSample(color_map, color_sampler, fragment.uv).rgb * surface.color * fragment.tint;
-    return vec4f(shaded(fragment, normalize(fragment.normal), albedo, 0.0), 1.0);
+    return vec4f(shaded(fragment, 1.0, textureSample(color_map, map_sampler, fragment.uv).rgb, 1.5), 1.0);
 }
 
 @fragment
 fn thin_fragment(fragment: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4f {
-    let texel = textureSample(color_map, color_sampler, fragment.uv);
-    // glTF cuts at one half; a ramp one pixel wide around that lets multisampling smooth the edge.
-    let coverage = saturate((texel.a - 0.5) / max(fwidth(texel.a), 1e-4) + 0.5);
-    let normal = normalize(fragment.normal) * select(-1.0, 1.0, front);
-    return vec4f(shaded(fragment, normal, texel.rgb * surface.color * fragment.tint, surface.translucency), coverage);
+    let texel = textureSample(color_map, map_sampler, fragment.uv);
+    // A ramp one pixel wide around glTF's hard cut lets multisampling smooth the edge.
+    let coverage = saturate((texel.a - surface.cutoff) / max(fwidth(texel.a), 1e-4) + 0.5);
+    return vec4f(shaded(fragment, select(-1.0, 1.0, front), texel.rgb, 2.5), coverage);
 }
 
 struct ShadowFragment {
@@ -103,7 +125,7 @@ fn shadow_vertex(vertex: Vertex) -> ShadowFragment {
 
 @fragment
 fn cutout_shadow_fragment(fragment: ShadowFragment) {
-    if textureSample(color_map, color_sampler, fragment.uv).a < 0.5 {
+    if textureSample(color_map, map_sampler, fragment.uv).a < surface.cutoff {
         discard;
     }
 }

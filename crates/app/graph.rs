@@ -1,9 +1,8 @@
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use spinney_core::{Cancel, Model};
-use spinney_graph::{Document, Edit, Literal, Problem, Type, file};
+use spinney_graph::{Document, Edit, Literal, Problem, file};
 use spinney_pipeline::{Error, Grower, Opened, Origin};
 
 use crate::LIBRARY;
@@ -14,8 +13,8 @@ use crate::LIBRARY;
 #[derive(Debug)]
 pub struct Graph {
     opened: Opened,
-    /// What has been set since the graph was opened or saved, for the record in exports.
-    overrides: BTreeMap<String, String>,
+    /// As it was opened or last saved. Exports record how the values differ from these.
+    saved: Document,
     grower: Grower,
 }
 
@@ -27,7 +26,7 @@ impl Default for Graph {
 
 impl Graph {
     fn of(opened: Opened) -> Self {
-        Self { opened, overrides: BTreeMap::new(), grower: Grower::new(LIBRARY) }
+        Self { saved: opened.document.clone(), opened, grower: Grower::new(LIBRARY) }
     }
 
     /// A graph with no nodes.
@@ -78,16 +77,7 @@ impl Graph {
 
     /// Sets an exposed parameter (`"depth"`) or any node's (`"trunk.height"`), replacing its wire if it has one.
     pub fn set(&mut self, target: &str, value: impl Into<Literal>) -> Result<&mut Self, Error> {
-        let value = value.into();
-        let record = match &value {
-            Literal::Number(number) => number.to_string(),
-            Literal::Color(color) => color.to_string(),
-            Literal::Text(text) => text.clone(),
-            other => file::literal_ron(&Type::Text, other),
-        };
-        self.edit(self.document().assignment(target, value))?;
-        self.overrides.insert(target.into(), record);
-        Ok(self)
+        self.edit(self.document().assignment(target, value.into()))
     }
 
     /// The same, with the value typed as for `--set`.
@@ -98,6 +88,11 @@ impl Graph {
     /// The plant's meshes and materials.
     pub fn model(&self) -> Result<Arc<Model>, Error> {
         self.grower.model(self.document(), &Cancel::default()).map_err(|failure| self.opened.locate(failure.into()))
+    }
+
+    /// The same, or why glTF could not hold it.
+    pub fn exportable_model(&self) -> Result<Arc<Model>, Error> {
+        self.grower.exportable_model(self.document()).map_err(|failure| self.opened.locate(failure.into()))
     }
 
     /// The errors of all nodes, even those that do not reach the output.
@@ -111,16 +106,19 @@ impl Graph {
 
     /// Writes the plant as `.glb` or `.gltf`. On failure, a file that was there is left whole.
     pub fn export(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let origin =
-            Origin { graph: self.name().into(), seed: self.document().seed(), overrides: self.overrides.clone() };
-        spinney_pipeline::export(&*self.model()?, &origin, path.as_ref())
+        let origin = Origin {
+            graph: self.name().into(),
+            seed: self.document().seed(),
+            overrides: self.document().overrides_of(&self.saved),
+        };
+        spinney_pipeline::export(&*self.exportable_model()?, &origin, path.as_ref())
     }
 
     /// Writes the graph, which from then on is that file's. On failure, a file that was there is left whole.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         spinney_pipeline::save(self.document(), path.as_ref())?;
         self.opened = Opened::file(path.as_ref())?;
-        self.overrides.clear();
+        self.saved = self.opened.document.clone();
         Ok(())
     }
 

@@ -14,7 +14,7 @@ mod graph;
 
 pub use graph::Graph;
 pub use spinney_core::plant::Placement;
-pub use spinney_core::{Bounds, Color, Curve, Image, Material, Mesh, Model, Primitive};
+pub use spinney_core::{Bounds, Build, Color, Curve, Image, Material, Mesh, Model, Primitive, Tint};
 pub use spinney_graph::{Document, Edit, Literal, Shape, Spec, Type, Unit};
 pub use spinney_pipeline::{Error, Library, catalog};
 
@@ -25,4 +25,17 @@ macro_rules! library {
 }
 
 /// The plants that come with Spinney. The editor opens on the first.
-pub const LIBRARY: Library = library!["recursive_tree", "tumbleweed"];
+pub const LIBRARY: Library = library![
+    "oak",
+    "birch",
+    "pine",
+    "spruce",
+    "willow",
+    "palm",
+    "fern",
+    "shrub",
+    "sunflower",
+    "cactus",
+    "recursive_tree",
+    "tumbleweed"
+];

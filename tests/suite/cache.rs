@@ -26,16 +26,17 @@ fn edit(document: &Document, serial: usize, (action, [a, b, c], share): (u8, [In
         0 => vec![Edit::Seed((share * 3.0) as u64)],
         1 => vec![Edit::Salt { id, salt: (share * 50.0) as u64 }],
         2 => vec![Edit::Rename { id, to: format!("renamed{serial}") }],
-        3 if document.output_type(&id) == Some(spinney_graph::WireType::Number) => vec![Edit::Remove { id }],
+        3 if document.output_type(&id) == Some(spinney_graph::WireType::Number) => vec![Edit::Remove([id].into())],
         3 | 4 => {
             let (kind, new) = (b.get(&catalog().0), format!("new{serial}"));
             let mut edits = vec![Edit::Add { id: new.clone(), kind: kind.kind.into() }];
             let count = |key: &&str| kind.param(key).is_ok();
-            edits.extend(["depth", "steps", "copies"].into_iter().filter(count).map(|key| Edit::Set {
+            let small = |key: &str| Edit::Set {
                 id: new.clone(),
                 key: key.into(),
-                value: 2.into(),
-            }));
+                value: if key == "resolution" { 64 } else { 2 }.into(),
+            };
+            edits.extend(["depth", "steps", "copies", "count", "resolution"].into_iter().filter(count).map(small));
             // Spliced into a wire if it fits there.
             if let ([source, ..], true) =
                 (document.nodes()[&id].sources(param.key), kind.params[0].key.starts_with("plant"))

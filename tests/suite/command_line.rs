@@ -26,6 +26,14 @@ fn several_graphs_go_to_a_folder_unless_one_fails() {
     let folder = Folder::new();
     folder.write("broken.ron", r#"(nodes: {"out": (kind: "output")})"#);
     assert_mentions(&folder.run("export tumbleweed broken.ron -o out").err, &["broken.ron:1:10", "wire a Plant"]);
+
+    folder.write(
+        "empty.ron",
+        r#"(nodes: {"a": (kind: "random_walk", values: {"walks": 0}), "b": (kind: "output", wires: {"scene": "a"})})"#,
+    );
+    for command in ["export tumbleweed empty.ron -o out", "check empty.ron"] {
+        assert_mentions(&folder.run(command).err, &["nothing to export"]);
+    }
     assert!(!folder.path("out").exists());
     folder.ok("export tumbleweed recursive_tree -o out");
     assert!(folder.path("out/tumbleweed.glb").is_file() && folder.path("out/recursive_tree.glb").is_file());

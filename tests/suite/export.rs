@@ -25,9 +25,11 @@ fn assert_holds(glb: &[u8], model: &Model) {
                     .read_colors(0)
                     .into_iter()
                     .flat_map(|tints| tints.into_rgba_u8())
-                    .eq(primitive.tints.iter().copied())
+                    .eq(primitive.tints.iter().map(|tint| tint.0))
             );
             assert!(reader.read_indices().unwrap().into_u32().eq(primitive.triangles.as_flattened().iter().copied()));
+            assert!(reader.read_tangents().into_iter().flatten().eq(primitive.tangents.iter().copied()));
+            assert_eq!(written.material().normal_texture().is_some(), !primitive.tangents.is_empty());
             let surface = written.material().pbr_metallic_roughness();
             assert_eq!(
                 (surface.base_color_factor(), surface.metallic_factor()),
@@ -86,11 +88,11 @@ fn the_tumbleweed_is_a_metre_across_and_its_file_holds_one_copy() {
 #[test]
 fn meshes_around_the_sixteen_bit_limit_stay_intact() {
     let (folder, mut files) = (Folder::new(), Vec::new());
-    // A four-sided tube has five vertices a ring, four in its foot and one at its tip.
+    // A six-sided tube has seven vertices a ring, seven in its foot and one at its tip.
     let sizes = [
-        ("steps=13105 sides=4 radius=0.02", 65_535),
-        ("steps=32767 shape=ribbon", 65_536),
-        ("steps=99999 shape=ribbon", 200_000),
+        ("steps=9360 sides=6 radius=0.02", 65_535),
+        ("steps=32767 form=ribbon", 65_536),
+        ("steps=99999 form=ribbon", 200_000),
     ];
     for (values, vertices) in sizes {
         let (graph, name) = (graph(&format!("walk random_walk {values}")), format!("{vertices}.glb"));
@@ -105,7 +107,7 @@ fn meshes_around_the_sixteen_bit_limit_stay_intact() {
 #[test]
 fn an_export_records_what_regrows_it() {
     let folder = Folder::new();
-    folder.ok("export recursive_tree --seed 99 --set depth=3 --set leaf.color=#aa3311 --set crown.angle=(value:30,spread:2) -o lucky.glb");
+    folder.ok("export recursive_tree --seed 99 --set depth=3 --set leaf.color=#aa3311 --set crown.angle=(value:30,spread:2) --set crown.angle=35 --set crown.length=(value:2) --set crown.children=2 -o lucky.glb");
     let record = json_of(&folder.read("lucky.glb"))["asset"]["extras"].clone();
     let mut regrown = Graph::open(record["graph"].as_str().unwrap()).unwrap();
     regrown.set_seed(record["seed"].as_u64().unwrap()).unwrap();

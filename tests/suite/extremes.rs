@@ -6,38 +6,68 @@ use crate::support::graphs::graph;
 use crate::support::surface::assert_sound;
 
 const EVERY_NODE: &str = "
-    bark material
+    bark bark resolution=16
+    skin material
     trunk trunk sides=4 segments=2 material<bark
-    crown recurse_branch depth=2 sides=4 plant<trunk
+    crown recurse_branch depth=2 plant<trunk
+    limbs branch count=2 segments=3 plant<crown
+    sag tropism plant<limbs
+    crooks gnarl plant<sag
+    dome prune radius=3 plant<crooks
+    shed prune by=shade plant<dome
+    pipes thicken plant<shed
+    section cross_section stems=all plant<pipes
+    dark tint plant<section
+    sized resize plant<dark
     vine random_walk steps=3 walks=2 place=0.5 stems=all plant<trunk
-    tangle random_walk steps=3 shape=ribbon
+    tangle random_walk steps=3 form=ribbon material<skin
     noise noise
     height attribute
     draw random
     sum math operation=power a<draw
     curve curve input<height max<sum min<noise
-    leaf leaf
-    leaves foliage density=3 plant<crown leaf<leaf size<curve
+    ramp color_ramp
+    leaf leaf form=card veins=0.5 resolution=16 variants=1 color<ramp
+    frond frond pairs=1 leaflet<leaf
+    cards cluster resolution=64 variants=1 organ<frond
+    needles needles
+    flower flower florets=0 petals=2 sides=3 petal<needles
+    fruit organ variants=1 plant<trunk
+    fruits foliage amount=tips plant<trunk leaf<fruit
+    flowers foliage amount=tips plant<vine leaf<flower
+    leaves foliage density=1 bend_normals=0.5 plant<sized leaf<cards size<curve
     turn symmetry copies=2 plant<tangle
     mirror symmetry mode=mirror plant<leaves
-    all merge plants<mirror plants<turn plants<vine
+    all merge plants<mirror plants<turn plants<flowers plants<fruits
     moved transform plant<all
 ";
 
 /// These are within every limit, but take seconds.
-const SLOW: [&str; 5] = ["tangle.steps", "tangle.walks", "turn.copies", "mirror.copies", "leaves.density"];
+const SLOW: [&str; 10] = [
+    "tangle.steps",
+    "tangle.walks",
+    "turn.copies",
+    "mirror.copies",
+    "leaves.density",
+    "limbs.count",
+    "bark.resolution",
+    "cards.resolution",
+    "vine.steps",
+    "vine.walks",
+];
 
 #[test]
 fn no_number_breaks_a_node() {
-    let document = graph(EVERY_NODE).document().clone();
+    let mut graph = graph(EVERY_NODE);
+    let document = graph.document().clone();
     let mut grown = 0;
     for id in document.nodes().keys() {
         for param in document.declaration(id).unwrap().params.iter().filter(|param| param.spec.kind.is_numeric()) {
             let ([min, max], target) = (param.spec.range, format!("{id}.{}", param.key));
-            let max = if SLOW.contains(&target.as_str()) { 1000.0 } else { max };
+            let max = if SLOW.contains(&target.as_str()) { 300.0 } else { max };
             for number in [min, max, 0.0, 1e-30, -1e-30, min - 1.0, f64::NAN] {
                 let value: Literal = if param.spec.kind == Type::Vector { [number; 3].into() } else { number.into() };
-                let (mut graph, context) = (graph(EVERY_NODE), format!("{target} = {number}"));
+                let context = format!("{target} = {number}");
                 let allowed = graph.set(&target, value).is_ok();
                 assert!(allowed || (number != min && number != max), "{context} was refused");
                 assert!(!allowed || number >= min - 1e-20, "{context} was allowed");
@@ -49,6 +79,10 @@ fn no_number_breaks_a_node() {
                     ),
                 }
                 grown += usize::from(allowed);
+            }
+            graph.set(&target, document.nodes()[id].values[param.key].clone()).unwrap();
+            for source in document.nodes()[id].sources(param.key) {
+                graph.connect(source, id, param.key).unwrap();
             }
         }
     }

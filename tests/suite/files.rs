@@ -25,7 +25,7 @@ fn a_file_reads_the_same_however_it_was_typed_or_saved() {
         format!("\u{feff}{TYPED}"),
         TYPED.replace("    ", "\t").trim_end().into(),
         typed_with(r#""height": 3"#, r#""height": 3.0"#),
-        typed_with(r#""sides": 8"#, r#""sides": 8.0"#),
+        typed_with(r#""segments": 8"#, r#""segments": 8.0"#),
         typed_with("value: 2", "value: 2.0"),
         typed_with("seed: 3", "seed: 3.0"),
         typed_with("format: 1,", "format: 1.0,"),
@@ -33,7 +33,7 @@ fn a_file_reads_the_same_however_it_was_typed_or_saved() {
         typed_with(r#""height": 3, "radius": 0.1"#, r#""radius": .1, "height": (value: 3),"#),
         typed_with("format: 1,", "").replace("\n)\n", "format: 1)"),
         typed_with(r#""plant": "stem""#, r#""plant": ["stem"]"#),
-        typed_with(r#""sides": 8"#, r#""sides": 8, "stems": Newest"#),
+        typed_with(r#""segments": 8"#, r#""segments": 8, "stems": Newest"#),
     ];
     let clean = open(TYPED).unwrap();
     for bytes in spellings.map(String::into_bytes).into_iter().chain([utf16]) {
@@ -43,19 +43,20 @@ fn a_file_reads_the_same_however_it_was_typed_or_saved() {
 
 #[test]
 fn a_mistake_gets_one_message_with_its_place_and_touches_no_file() {
-    let cases: [(String, &[&str]); 22] = [
+    let cases: [(String, &[&str]); 23] = [
+        (typed_with("\"output\"", "\"ouput\""), &[":24:", "did you mean `output`?"]),
         (typed_with("height", "heigth"), &["typed.ron:12:42", "node `stem`", "did you mean `height`?"]),
         (typed_with("\"trunk\"", "\"trunck\""), &[":12:", "did you mean `trunk`?"]),
         (typed_with("wires", "wirse"), &[":22:13", "node `crown`", "did you mean `wires`?"]),
         (typed_with("spread", "spraed"), &[":18:", "did you mean `spread`?"]),
         (typed_with("\"plant\": \"stem\"", "\"plant\": \"stme\""), &[":22:", "did you mean `stem`?"]),
         (typed_with("\"name\": \"levels\"", "\"name\": \"level\""), &["did you mean `levels`?"]),
-        (typed_with("\"sides\": 8", "\"sides\": 8, \"sides\": 9"), &[":19:29", "`sides` appears twice"]),
+        (typed_with("\"segments\": 8", "\"segments\": 8, \"segments\": 9"), &[":19:32", "`segments` appears twice"]),
         (typed_with("\"out\":", "\"stem\":"), &[":24:", "`stem` appears twice", "line 12"]),
         (typed_with("seed: 3,", "seed: 3, seed: 4,"), &["`seed` appears twice"]),
         (TYPED.replace("(kind:", "(salt: 7, kind:"), &["same salt"]),
-        (typed_with("\"sides\": 8", "\"sides\": 8.5"), &["`sides` must be a whole number"]),
-        (typed_with("\"sides\": 8", "\"sides\": \"many\""), &["`sides` must be a whole number, not \"many\""]),
+        (typed_with("\"segments\": 8", "\"segments\": 8.5"), &["`segments` must be a whole number"]),
+        (typed_with("\"segments\": 8", "\"segments\": \"many\""), &["`segments` must be a whole number, not \"many\""]),
         (typed_with("\"height\": 3", "\"height\": NaN"), &["`height` must be from 0.001 to 1000 m"]),
         (typed_with("\"height\": 3", "\"height\": 1e99"), &["not 1e99"]),
         (
@@ -66,7 +67,7 @@ fn a_mistake_gets_one_message_with_its_place_and_touches_no_file() {
         (typed_with("format: 1,", "format: 2, colonies: [Big(3)],"), &[":3:", "format 2", "update Spinney"]),
         (typed_with("value: 2", "value: 30"), &[":14:", "node `crown`", "20,000,000", "`depth`"]),
         (typed_with("seed: 3,", "seed: 3"), &[":5:", "comma"]),
-        (TYPED[..TYPED.find("\"sides\"").unwrap()].into(), &["cut short"]),
+        (TYPED[..TYPED.find("\"segments\"").unwrap()].into(), &["cut short"]),
         (typed_with("    seed", "<<<<<<< HEAD\n    seed"), &[":4:1", "git conflict"]),
         (typed_with("\"trunk\"", "“trunk”"), &["curly quote"]),
     ];
@@ -117,10 +118,17 @@ fn saving_keeps_every_comment_beside_what_it_described() {
             "// Wide, like an apple tree. \"angle\": (value: 50.0, spread: 5.0), /* degrees */",
             "// \"lift\": 30, },",
             "note: \"not // a comment\"",
+            "), // end of the crown",
             ") // The end.",
         ],
     );
     assert_eq!(open(&saved).unwrap().to_ron().unwrap(), saved, "saving again changes nothing");
+}
+
+#[test]
+fn deleting_a_node_takes_its_own_comments_and_leaves_the_one_above_it() {
+    let saved = open(TYPED).unwrap().edit([Edit::Remove(["stem".into()].into())]).unwrap().to_ron().unwrap();
+    assert!(saved.contains("The wood") && !saved.contains("thin on purpose"));
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn textured(path: &str) -> String {
             "picture": (kind: "image", values: {{"file": {path}}}),
             "skin": (kind: "material", wires: {{"image": "picture"}}),
             "trunk": (kind: "trunk", wires: {{"material": "skin"}}),
-            "leaf": (kind: "leaf", values: {{"outline": "card"}}, wires: {{"material": "skin"}}),
+            "leaf": (kind: "leaf", values: {{"form": "card"}}, wires: {{"material": "skin"}}),
             "leaves": (kind: "foliage", wires: {{"plant": "trunk", "leaf": "leaf"}}),
             "out": (kind: "output", wires: {{"scene": "leaves"}}),
         }})"#
@@ -24,7 +24,7 @@ fn paint(folder: &Folder, name: &str, side: u32, red: u8) {
 }
 
 fn red(graph: &Graph) -> u8 {
-    graph.model().unwrap().meshes[0].primitives[0].material.color_map.as_ref().unwrap().rgba[0]
+    graph.model().unwrap().meshes[0].primitives[0].material.color_map.as_ref().unwrap().texel(0, 0)[0]
 }
 
 #[test]
@@ -39,6 +39,12 @@ fn a_path_counts_from_the_graph_however_its_slashes_lean() {
     ] {
         assert_eq!(red(&Graph::open(folder.write("art/tree.ron", textured(path))).unwrap()), 40, "{path}");
     }
+}
+
+#[test]
+fn a_backslash_does_not_hide_a_misspelt_key() {
+    let error = Graph::from_ron("typed", &textured(r#""maps\bark.png""#).replace("file", "fil")).unwrap_err();
+    assert_mentions(&error.to_string(), &["did you mean `file`?"]);
 }
 
 #[test]

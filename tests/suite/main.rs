@@ -8,6 +8,8 @@ mod export;
 mod extremes;
 mod files;
 mod images;
+mod imports;
+mod library;
 mod pictures;
 mod randomness;
 
@@ -20,10 +22,14 @@ mod editor {
 }
 mod nodes {
     mod arrange;
+    mod bark;
+    mod branch;
     mod fields;
     mod foliage;
+    pub mod organs;
     mod random_walk;
     mod recurse_branch;
+    mod shaping;
 }
 mod support {
     pub mod graphs;

@@ -39,7 +39,7 @@ fn render_frames_the_whole_plant_in_an_opaque_picture() {
 #[test]
 fn a_ribbon_is_seen_from_both_sides() {
     let model =
-        graph(&format!("{RED}\nwalk random_walk shape=ribbon width=1 steps=3 step=1 wander=0 pull=0 material<red"))
+        graph(&format!("{RED}\nwalk random_walk form=ribbon width=1 steps=3 step=1 wander=0 pull=0 material<red"))
             .model()
             .unwrap();
     let [front, back] = [0.0, 180.0].map(|azimuth| red_pixels(&picture(&model, from(azimuth, 0.0))));

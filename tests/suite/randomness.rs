@@ -15,7 +15,8 @@ fn more_leaves_roots_or_levels_leave_the_stems_as_they_were() {
     assert!(after.stems.len() > before.stems.len());
     for stem in &before.stems {
         let same = after.stems.iter().find(|other| other.id == stem.id).unwrap();
-        assert_eq!(after.points_of(same), before.points_of(stem));
+        let shape = |point: &spinney_core::plant::Point| (point.position, point.side, point.radius);
+        assert!(after.points_of(same).iter().map(shape).eq(before.points_of(stem).iter().map(shape)));
     }
 }
 

@@ -26,8 +26,10 @@ pub fn run(sources: &[PathBuf], output: &Path, evaluation: &Evaluation) -> Resul
         exports.push((graph, path));
     }
     // Every graph grows before any file is written, so that a bad one leaves the folder as it was.
-    let triangles =
-        exports.iter().map(|(graph, _)| Ok(graph.model()?.triangles())).collect::<Result<Vec<_>, Failure>>()?;
+    let triangles = exports
+        .iter()
+        .map(|(graph, _)| Ok(graph.exportable_model()?.triangles()))
+        .collect::<Result<Vec<_>, Failure>>()?;
     for ((graph, path), triangles) in exports.into_iter().zip(triangles) {
         graph.export(&path)?;
         print(&format!("{}: {} triangles\n", path.display(), grouped(triangles as f64)))?;

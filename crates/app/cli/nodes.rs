@@ -27,6 +27,7 @@ fn output_name(declaration: &Declaration) -> String {
 fn node_json(declaration: &Declaration) -> Value {
     let param = |param: &Param| {
         let mut entry = spec_json(param.key, &param.spec);
+        entry["featured"] = param.featured.into();
         if param.many {
             entry["many"] = true.into();
         }

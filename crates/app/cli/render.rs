@@ -6,7 +6,7 @@ use image::ImageFormat;
 use spinney::Graph;
 use spinney_core::limits::grouped;
 use spinney_pipeline::write_atomically;
-use spinney_render::{Camera, Gpu, Renderer, read_texture};
+use spinney_render::{Camera, Gpu, Renderer, Sun, read_texture};
 
 use super::{Failure, without_graphics};
 
@@ -25,6 +25,12 @@ pub struct Picture {
     /// The camera's angle above the level
     #[arg(long, value_name = "DEGREES", default_value_t = Camera::default().elevation, value_parser = finite, allow_negative_numbers = true)]
     elevation: f32,
+    /// The sun's turn about the plant
+    #[arg(long, value_name = "DEGREES", default_value_t = Sun::default().azimuth, value_parser = finite, allow_negative_numbers = true)]
+    sun_azimuth: f32,
+    /// The sun's angle above the horizon
+    #[arg(long, value_name = "DEGREES", default_value_t = Sun::default().elevation, value_parser = positive)]
+    sun_elevation: f32,
     /// How much closer than the whole plant needs
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = positive)]
     zoom: f32,
@@ -54,6 +60,7 @@ pub fn run(graph: &Graph, picture: &Picture) -> Result<(), Failure> {
     let model = graph.model()?;
     let gpu = Gpu::headless().map_err(without_graphics)?;
     let mut renderer = Renderer::new(gpu.clone());
+    renderer.set_sun(Sun { azimuth: picture.sun_azimuth, elevation: picture.sun_elevation });
     renderer.show(renderer.uploader().upload(&model));
     let (bounds, drawn) = (renderer.model().bounds, renderer.model().triangles());
     if drawn < model.triangles() {

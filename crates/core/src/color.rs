@@ -11,12 +11,27 @@ impl Color {
     /// Leaves a texture as it is.
     pub const WHITE: Self = Self([255; 3]);
 
+    /// Its channels from 0 to 255, for painting.
+    pub fn levels(self) -> Vec3 {
+        Vec3::from(self.0.map(f32::from))
+    }
+
     /// The colour in linear light, as glTF and shaders take it.
     pub fn linear(self) -> Vec3 {
         Vec3::from(self.0.map(|channel| {
             let encoded = f32::from(channel) / 255.0;
             if encoded <= 0.04045 { encoded / 12.92 } else { libm::powf((encoded + 0.055) / 1.055, 2.4) }
         }))
+    }
+}
+
+impl From<Vec3> for Color {
+    /// From linear light.
+    fn from(linear: Vec3) -> Self {
+        let encode = |light: f32| {
+            if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * libm::powf(light, 1.0 / 2.4) - 0.055 }
+        };
+        Self(linear.to_array().map(|light| (encode(light) * 255.0 + 0.5) as u8))
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Lengths are metres, Y is up, and angles are radians. Nothing here knows of graphs, files or GPUs.
 
+mod bounds;
 mod cancel;
 mod color;
 mod curve;
@@ -9,14 +10,19 @@ mod digest;
 mod error;
 pub mod field;
 mod frame;
+mod image;
 mod key;
 pub mod limits;
 mod material;
 mod model;
 mod organ;
 pub mod plant;
+mod primitive;
 mod scene;
+mod shade;
+mod tint;
 
+pub use bounds::Bounds;
 pub use cancel::Cancel;
 pub use color::Color;
 pub use curve::Curve;
@@ -24,9 +30,13 @@ pub use digest::Digest;
 pub use error::Error;
 pub use field::{Field, Site};
 pub use frame::Frame;
+pub use image::{Image, Texel};
 pub use key::Key;
-pub use material::{Image, Material};
-pub use model::{Bounds, Mesh, Model, Primitive};
-pub use organ::Organ;
+pub use material::{Build, Material};
+pub use model::{Mesh, Model};
+pub use organ::{Organ, OrganShape};
 pub use plant::Plant;
+pub use primitive::Primitive;
 pub use scene::Scene;
+pub use shade::Shade;
+pub use tint::Tint;

@@ -1,22 +1,28 @@
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use crate::Primitive;
 
-use crate::Material;
-
-/// A leaf, or anything else that is placed on stems many times over.
+/// The geometry of one leaf, card, flower or fruit.
 ///
 /// It is attached at the origin, points along +Y, and its upper face looks along +Z.
+pub type OrganShape = Arc<[Primitive]>;
+
+/// Something that is placed on stems many times over.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Organ {
-    /// One for each vertex.
-    pub positions: Vec<Vec3>,
-    /// One for each vertex.
-    pub normals: Vec<Vec3>,
-    /// One for each vertex.
-    pub uvs: Vec<Vec2>,
-    /// Counter-clockwise seen from the upper face.
-    pub triangles: Vec<[u32; 3]>,
-    /// What it wears.
-    pub material: Arc<Material>,
+    /// One or more shapes, of which each place gets one by chance.
+    pub variants: Vec<OrganShape>,
+}
+
+impl Organ {
+    /// The triangles of its largest variant.
+    pub fn triangles(&self) -> f64 {
+        self.variants.iter().map(|shape| Primitive::count(shape)).max().unwrap_or(0) as f64
+    }
+}
+
+impl FromIterator<Vec<Primitive>> for Organ {
+    fn from_iter<I: IntoIterator<Item = Vec<Primitive>>>(variants: I) -> Self {
+        Self { variants: variants.into_iter().map(Into::into).collect() }
+    }
 }

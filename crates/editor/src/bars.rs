@@ -11,7 +11,7 @@ use crate::command::Command;
 use crate::session::{Notice, Session};
 use crate::{theme, widgets};
 
-const GESTURES: [(&str, &str); 13] = [
+const GESTURES: [(&str, &str); 14] = [
     ("Add a node", "Right-click the canvas, or Shift+A"),
     ("Wire", "Drag from pin to pin"),
     ("Wire any parameter", "Drop the wire on the node's body"),
@@ -24,10 +24,11 @@ const GESTURES: [(&str, &str); 13] = [
     ("Reset or expose", "Right-click it in the inspector"),
     ("Orbit the plant", "Drag"),
     ("Pan the viewport", "Middle-drag, right-drag or Shift+drag"),
+    ("Move the sun", "Ctrl+drag"),
     ("Frame the plant", "F, or double-click"),
 ];
 
-pub fn menu(ui: &mut Ui, session: &Session, library: Library) -> Option<Command> {
+pub fn menu(ui: &mut Ui, session: &Session, library: Library, system_dialogs: &mut bool) -> Option<Command> {
     let mut chosen = None;
     let mut item = |ui: &mut Ui, command: Command| {
         let enabled = match command {
@@ -57,6 +58,7 @@ pub fn menu(ui: &mut Ui, session: &Session, library: Library) -> Option<Command>
             ui.separator();
             [Command::Save, Command::SaveAs, Command::Export].into_iter().for_each(|command| item(ui, command));
             ui.separator();
+            ui.checkbox(system_dialogs, "Use the system's file dialogs");
             item(ui, Command::Quit);
         });
         ui.menu_button("Edit", |ui| {

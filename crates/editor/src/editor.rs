@@ -8,11 +8,12 @@ use spinney_graph::{Document, Edit, History};
 use spinney_pipeline::{Grower, Library, Opened};
 use spinney_render::Gpu;
 
-use crate::canvas::Canvas;
+use crate::canvas::{self, Canvas};
 use crate::command::Command;
 use crate::files::{Files, Outcome};
 use crate::live::Live;
 use crate::session::Session;
+use crate::split::Split;
 use crate::trickle::Trickle;
 use crate::viewport::Viewport;
 use crate::{bars, inspector, theme};
@@ -39,6 +40,9 @@ pub struct Editor {
     grower: Arc<Grower>,
     library: Library,
     trickle: Trickle,
+    /// The graph's share of the width, and the inspector's of the height.
+    across: Split,
+    down: Split,
     title: String,
     quitting: bool,
 }
@@ -55,6 +59,8 @@ impl Editor {
             files: Files::new(grower.clone(), host.library, host.system_dialogs),
             library: host.library,
             trickle: Trickle::default(),
+            across: Split::new(0.47),
+            down: Split::new(0.33),
             title: String::new(),
             quitting: false,
             viewport,
@@ -128,31 +134,35 @@ impl Editor {
     /// The canvas lies over the inspector, and the viewport has the window's full height beside them.
     fn panels(&mut self, ctx: &egui::Context) -> Option<Command> {
         let bar = Frame::none().fill(theme::PANEL).inner_margin(Margin::symmetric(12.0, 6.0));
-        let from_menu =
-            TopBottomPanel::top("menu").frame(bar).show(ctx, |ui| bars::menu(ui, &self.session, self.library)).inner;
+        let from_menu = TopBottomPanel::top("menu")
+            .frame(bar)
+            .show(ctx, |ui| bars::menu(ui, &self.session, self.library, &mut self.files.system_dialogs))
+            .inner;
         TopBottomPanel::bottom("status")
             .frame(bar)
             .show(ctx, |ui| bars::status(ui, self.session.document(), self.canvas.zoom()));
 
         let room = ctx.available_rect();
-        let graph_side = SidePanel::left("graph").frame(Frame::none()).default_width(room.width() * 0.5);
-        graph_side.width_range(320.0..=room.width() - 240.0).show(ctx, |ui| {
+        let graph_side =
+            SidePanel::left("graph").frame(Frame::none()).width_range(self.across.range(room.width(), [320.0, 240.0]));
+        let graph_side = graph_side.show(ctx, |ui| {
             let below = TopBottomPanel::bottom("inspector")
                 .frame(bar.inner_margin(Margin::symmetric(14.0, 10.0)))
                 .resizable(true);
-            below.default_height(room.height() * 0.35).height_range(90.0..=room.height() - 120.0).show_inside(
-                ui,
-                |ui| {
-                    if let Some(target) = inspector::show(ui, &mut self.session, &self.live.reports) {
-                        self.files.browse_for(ctx, target, &self.session);
-                    }
-                },
-            );
+            let below = below.height_range(self.down.range(room.height(), [90.0, 160.0])).show_inside(ui, |ui| {
+                if let Some(target) = inspector::show(ui, &mut self.session, &self.live.reports) {
+                    self.files.browse_for(ctx, target, &self.session);
+                }
+            });
+            self.down.settle(below.response.rect.height());
             let rest = CentralPanel::default().frame(Frame::none().fill(theme::CANVAS));
             rest.show_inside(ui, |ui| self.canvas.show(ui, &mut self.session, &self.live.reports));
         });
-        let from_viewport =
-            CentralPanel::default().frame(Frame::none()).show(ctx, |ui| self.viewport.show(ui, &self.live)).inner;
+        self.across.settle(graph_side.response.rect.width());
+        let from_viewport = CentralPanel::default()
+            .frame(Frame::none())
+            .show(ctx, |ui| self.viewport.show(ui, &self.live, self.session.document()))
+            .inner;
         from_menu.or(from_viewport)
     }
 
@@ -163,14 +173,19 @@ impl Editor {
             Command::Redo => session.step(History::redo),
             Command::AddNode => self.canvas.search_at(ctx.pointer_hover_pos()),
             Command::SelectAll => session.selection = session.document().nodes().keys().cloned().collect(),
-            Command::Delete => session.apply(session.selection.clone().into_iter().map(|id| Edit::Remove { id })),
+            Command::Delete => session.apply([Edit::Remove(session.selection.clone())]),
             Command::NextSeed => session.apply([Edit::Seed(session.document().seed().wrapping_add(1))]),
             Command::FrameNodes => self.canvas.frame_all(),
             Command::FramePlant => self.viewport.frame_plant(),
             Command::New | Command::Open | Command::OpenLibrary(_) | Command::Quit => self.files.leave(command),
             Command::Save => self.files.save(ctx, session, None),
             Command::SaveAs => self.files.save_as(ctx, session, None),
-            Command::Export => self.files.export(ctx, session),
+            Command::Export => match self.live.failure.as_ref().filter(|_| !self.live.is_busy()) {
+                Some(failure) => {
+                    session.refuse(&format!("nothing to export: {}", canvas::described(session.document(), failure)))
+                }
+                None => self.files.export(ctx, session),
+            },
         }
     }
 

@@ -8,6 +8,7 @@ mod files;
 mod inspector;
 mod live;
 mod session;
+mod split;
 mod theme;
 mod trickle;
 mod viewport;

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use spinney_core::Digest;
 use spinney_graph::{Document, Edit, History};
-use spinney_pipeline::{Error, Opened};
+use spinney_pipeline::{Error, Opened, Origin, fingerprint};
 
 use crate::canvas;
 
@@ -20,6 +21,10 @@ pub struct Session {
     history: History,
     /// What closing would not lose.
     saved: Document,
+    /// The file as it was read or last written.
+    on_disk: Option<Digest>,
+    /// The parameters that were set on the command line.
+    launched_with: BTreeSet<String>,
     pub name: String,
     pub path: Option<PathBuf>,
     pub selection: BTreeSet<String>,
@@ -31,7 +36,9 @@ impl Session {
     pub fn new(opened: Opened, current: Document) -> Self {
         let Opened { document, name, path, .. } = opened;
         let (history, saved) = (History::new(canvas::placed(current)), canvas::placed(document));
-        Self { history, saved, name, path, selection: BTreeSet::new(), notice: None }
+        let (on_disk, launched_with) =
+            (path.as_deref().and_then(fingerprint), history.document().overrides_of(&saved).into_keys().collect());
+        Self { history, saved, on_disk, launched_with, name, path, selection: BTreeSet::new(), notice: None }
     }
 
     pub fn document(&self) -> &Document {
@@ -44,6 +51,18 @@ impl Session {
 
     pub fn is_unsaved(&self) -> bool {
         *self.document() != self.saved
+    }
+
+    /// Whether something else has written to its file, so that saving would undo that.
+    pub fn is_changed_on_disk(&self) -> bool {
+        self.path.as_deref().and_then(fingerprint).is_some_and(|now| Some(now) != self.on_disk)
+    }
+
+    /// What an export records. Edits count as the graph's own, so that saving them does not change its bytes.
+    pub fn origin(&self) -> Origin {
+        let mut overrides = self.document().overrides_of(&self.saved);
+        overrides.retain(|target, _| self.launched_with.contains(target));
+        Origin { graph: self.name.clone(), seed: self.document().seed(), overrides }
     }
 
     /// The folder that dialogs open in, and that typed paths count from.
@@ -81,6 +100,7 @@ impl Session {
     pub fn save(&mut self, path: &Path) -> Result<(), Error> {
         spinney_pipeline::save(self.document(), path)?;
         (self.saved, self.name, self.path) = (self.document().clone(), Opened::name_of(path), Some(path.into()));
+        self.on_disk = fingerprint(path);
         self.tell(format!("Saved {}", path.display()));
         Ok(())
     }

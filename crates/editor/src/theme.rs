@@ -18,6 +18,7 @@ pub const LINE: Color32 = Color32::from_rgb(56, 62, 75);
 pub const TEXT: Color32 = Color32::from_rgb(214, 220, 230);
 pub const BRIGHT: Color32 = Color32::WHITE;
 pub const FAINT: Color32 = Color32::from_rgb(138, 147, 162);
+pub const NOTE: Color32 = Color32::from_rgb(196, 184, 140);
 pub const ACCENT: Color32 = Color32::from_rgb(150, 220, 120);
 pub const ACTION: Color32 = Color32::from_rgb(51, 112, 68);
 pub const ALERT: Color32 = Color32::from_rgb(156, 56, 52);
@@ -27,6 +28,7 @@ pub const VEIL: Color32 = Color32::from_black_alpha(150);
 pub fn category_color(category: Category) -> Color32 {
     match category {
         Category::Structure => Color32::from_rgb(128, 86, 46),
+        Category::Shaping => Color32::from_rgb(116, 104, 44),
         Category::Organs => Color32::from_rgb(50, 108, 68),
         Category::Materials => Color32::from_rgb(132, 66, 104),
         Category::Arrange => Color32::from_rgb(38, 108, 118),
@@ -99,6 +101,7 @@ pub fn install(ctx: &egui::Context) {
         style.spacing.interact_size.y = 24.0;
         style.spacing.menu_margin = Margin::same(6.0);
         style.spacing.window_margin = Margin::same(10.0);
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.spacing.tooltip_width = 340.0;
         restyle(&mut style.visuals);
     });

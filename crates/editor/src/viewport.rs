@@ -11,12 +11,13 @@ use egui_phosphor::regular as icons;
 use glam::Vec2;
 use spinney_core::Model;
 use spinney_core::limits::grouped;
-use spinney_render::{Camera, Gpu, Renderer, Uploaded, Uploader};
+use spinney_graph::Document;
+use spinney_render::{Camera, Gpu, Renderer, Sun, Uploaded, Uploader};
 
 use crate::command::Command;
 use crate::live::{Live, milliseconds};
 use crate::session::sentence;
-use crate::{theme, widgets};
+use crate::{canvas, theme, widgets};
 
 const DEGREES_PER_POINT: f32 = 0.35;
 
@@ -36,16 +37,26 @@ pub struct Viewport {
     painter: Arc<RwLock<egui_wgpu::Renderer>>,
     renderer: Renderer,
     camera: Camera,
+    sun: Sun,
     framing: Framing,
     texture: Option<TextureId>,
     /// What the texture shows; nothing is drawn while that holds.
-    drawn: Option<(Camera, [u32; 2])>,
+    drawn: Option<(Camera, Sun, [u32; 2])>,
 }
 
 impl Viewport {
     pub fn new(gpu: Gpu, painter: Arc<RwLock<egui_wgpu::Renderer>>) -> Self {
         let renderer = Renderer::new(gpu.clone());
-        Self { gpu, painter, renderer, camera: Camera::default(), framing: Framing::Now, texture: None, drawn: None }
+        Self {
+            gpu,
+            painter,
+            renderer,
+            camera: Camera::default(),
+            sun: Sun::default(),
+            framing: Framing::Now,
+            texture: None,
+            drawn: None,
+        }
     }
 
     pub fn uploader(&self) -> Uploader {
@@ -67,7 +78,7 @@ impl Viewport {
         self.framing = Framing::Now;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, live: &Live) -> Option<Command> {
+    pub fn show(&mut self, ui: &mut Ui, live: &Live, document: &Document) -> Option<Command> {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         self.steer(ui, &widgets::named(response, "Viewport"));
         self.keep_in_view(rect.aspect_ratio(), ui.input(|input| input.pointer.any_down()));
@@ -76,19 +87,24 @@ impl Viewport {
             ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
         }
         let mut overlay = |layout| ui.new_child(UiBuilder::new().max_rect(rect.shrink(12.0)).layout(layout));
-        self.captions(&mut overlay(Layout::bottom_up(Align::Min)), live);
-        buttons(&mut overlay(Layout::right_to_left(Align::Min)))
+        self.captions(&mut overlay(Layout::bottom_up(Align::Min)), live, document);
+        self.buttons(&mut overlay(Layout::right_to_left(Align::Min)))
     }
 
     fn steer(&mut self, ui: &Ui, response: &Response) {
         let (drag, height) = (response.drag_delta(), response.rect.height());
         let zoom = if response.hovered() { widgets::wheel_zoom(ui) } else { 1.0 };
         let orbiting = response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift);
-        if orbiting {
+        if orbiting && ui.input(|input| input.modifiers.command) {
+            self.sun.swing(drag.x * DEGREES_PER_POINT, -drag.y * DEGREES_PER_POINT);
+        } else if orbiting {
             self.camera.orbit(-drag.x * DEGREES_PER_POINT, drag.y * DEGREES_PER_POINT);
         } else if drag != egui::Vec2::ZERO || zoom != 1.0 {
-            self.camera.pan(Vec2::new(drag.x, -drag.y) / height);
+            // Zooming keeps what is under the pointer there.
+            let from_middle = response.hover_pos().map_or(egui::Vec2::ZERO, |at| at - response.rect.center());
+            let shift = drag + from_middle * (1.0 - zoom);
             self.camera.zoom(zoom);
+            self.camera.pan(Vec2::new(shift.x, -shift.y) / height);
             self.framing = Framing::Never;
         }
         if response.double_clicked() {
@@ -111,7 +127,8 @@ impl Viewport {
     }
 
     fn picture(&mut self, size: [u32; 2]) -> Option<TextureId> {
-        if self.drawn.replace((self.camera, size)) != self.drawn {
+        if self.drawn.replace((self.camera, self.sun, size)) != self.drawn {
+            self.renderer.set_sun(self.sun);
             let size = size.map(|side| side.min(self.renderer.largest_side()));
             let view = self.renderer.draw(&self.camera, size).ok()?.create_view(&Default::default());
             let (mut painter, filter) = (self.painter.write(), wgpu::FilterMode::Linear);
@@ -123,7 +140,7 @@ impl Viewport {
         self.texture
     }
 
-    fn captions(&self, ui: &mut Ui, live: &Live) {
+    fn captions(&self, ui: &mut Ui, live: &Live, document: &Document) {
         let mut caption = |icon: &str, text: &str, fill: Color32| {
             let job = theme::with_icon(icon, text, 12.5, theme::BRIGHT);
             let galley = ui.fonts(|fonts| {
@@ -154,21 +171,32 @@ impl Viewport {
             caption(icons::WARNING, &text, theme::ALERT);
         }
         if let Some(failure) = &live.failure {
-            caption(icons::WARNING, &sentence(&failure.message), theme::ALERT);
+            caption(icons::WARNING, &sentence(&canvas::described(document, failure)), theme::ALERT);
         } else if live.shown.stand_in.is_some() {
             caption(icons::EYE, "Preview only: wire the plant into an Output node to export it", theme::VEIL);
         }
     }
-}
 
-fn buttons(ui: &mut Ui) -> Option<Command> {
-    let mut chosen = None;
-    for (icon, command) in [(icons::CORNERS_OUT, Command::FramePlant), (icons::DICE_FIVE, Command::NextSeed)] {
-        let button =
-            ui.add(Button::new(theme::with_icon(icon, command.label(), 12.5, theme::BRIGHT)).fill(theme::VEIL));
-        if widgets::named(button, command.label()).on_hover_text(command.shortcut_text(ui.ctx())).clicked() {
-            chosen = Some(command);
+    fn buttons(&mut self, ui: &mut Ui) -> Option<Command> {
+        let mut button = |icon: &str, label: &str, sense: Sense| {
+            widgets::named(
+                ui.add(Button::new(theme::with_icon(icon, label, 12.5, theme::BRIGHT)).fill(theme::VEIL).sense(sense)),
+                label,
+            )
+        };
+        let mut chosen = None;
+        for (icon, command) in [(icons::CORNERS_OUT, Command::FramePlant), (icons::DICE_FIVE, Command::NextSeed)] {
+            let response = button(icon, command.label(), Sense::click());
+            chosen = chosen.or(response.clicked().then_some(command));
+            response.clone().on_hover_text(command.shortcut_text(&response.ctx));
         }
+        let sun =
+            button(icons::SUN, "Sun", Sense::drag()).on_hover_text("Drag to move the sun, or Ctrl+drag the picture");
+        let swing = sun.on_hover_cursor(egui::CursorIcon::Move).drag_delta() * DEGREES_PER_POINT;
+        if swing != egui::Vec2::ZERO {
+            self.sun.swing(swing.x, -swing.y);
+            ui.ctx().request_repaint();
+        }
+        chosen
     }
-    chosen
 }

@@ -28,6 +28,7 @@ pub fn run(opened: Opened, changed: Document, library: Library) -> Result<(), Er
     let options = eframe::NativeOptions {
         viewport: egui::ViewportBuilder::default()
             .with_app_id("spinney")
+            .with_maximized(true)
             .with_inner_size([1600.0, 900.0])
             .with_min_inner_size([900.0, 560.0]),
         wgpu_options: WgpuConfiguration {

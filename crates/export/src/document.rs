@@ -16,7 +16,8 @@ use crate::materials::Materials;
 use crate::{Error, Origin};
 
 pub fn assemble<'a>(model: &'a Model, origin: &Origin) -> Result<(Root, Buffer<'a>), Error> {
-    let (mut root, mut buffer, mut materials) = (Root::default(), Buffer::default(), Materials::default());
+    let (mut root, mut buffer) = (Root::default(), Buffer::default());
+    let mut materials = Materials::with_textures(model, &mut root, &mut buffer)?;
     root.asset.generator = Some(concat!("Spinney ", env!("CARGO_PKG_VERSION")).into());
     let record = json!({ "graph": origin.graph, "seed": origin.seed, "overrides": origin.overrides });
     root.asset.extras = Some(serde_json::value::to_raw_value(&record)?);
@@ -27,7 +28,7 @@ pub fn assemble<'a>(model: &'a Model, origin: &Origin) -> Result<(Root, Buffer<'
     let (mut nodes, several_nodes) = (Vec::new(), model.instances() > 1);
     for (number, mesh) in (1..).zip(&model.meshes) {
         let primitives = mesh.primitives.iter().map(|source| primitive(&mut root, &mut buffer, &mut materials, source));
-        let primitives = primitives.collect::<Result<_, _>>()?;
+        let primitives = primitives.collect();
         let mesh_name = name(number, model.meshes.len() > 1);
         let stored =
             root.push(gltf_json::Mesh { primitives, name: mesh_name, weights: None, extensions: None, extras: None });
@@ -55,7 +56,7 @@ fn primitive<'a>(
     buffer: &mut Buffer<'a>,
     materials: &mut Materials<'a>,
     source: &'a Primitive,
-) -> Result<gltf_json::mesh::Primitive, Error> {
+) -> gltf_json::mesh::Primitive {
     let mut positions = buffer.attribute(root, &source.positions, Type::Vec3, ComponentType::F32);
     positions.min = Some(json!(source.bounds.min.to_array()));
     positions.max = Some(json!(source.bounds.max.to_array()));
@@ -64,19 +65,22 @@ fn primitive<'a>(
         (Semantic::Normals, buffer.attribute(root, &source.normals, Type::Vec3, ComponentType::F32)),
         (Semantic::TexCoords(0), buffer.attribute(root, &source.uvs, Type::Vec2, ComponentType::F32)),
     ];
+    if !source.tangents.is_empty() {
+        accessors.push((Semantic::Tangents, buffer.attribute(root, &source.tangents, Type::Vec4, ComponentType::F32)));
+    }
     if !source.tints.is_empty() {
         accessors.push((Semantic::Colors(0), buffer.attribute(root, &source.tints, Type::Vec4, ComponentType::U8)));
     }
     let attributes: BTreeMap<_, _> =
         accessors.into_iter().map(|(semantic, accessor)| (Valid(semantic), root.push(accessor))).collect();
     let indices = buffer.indices(root, &source.triangles, source.positions.len());
-    Ok(gltf_json::mesh::Primitive {
+    gltf_json::mesh::Primitive {
         attributes,
         indices: Some(root.push(indices)),
-        material: Some(materials.index(root, buffer, &source.material)?),
+        material: Some(materials.index(root, &source.material)),
         mode: Valid(Mode::Triangles),
         targets: None,
         extensions: None,
         extras: None,
-    })
+    }
 }

@@ -13,7 +13,7 @@ use spinney_core::Model;
 use spinney_core::limits::Limit;
 
 /// Plain nodes that share a mesh are the only instancing that every engine reads, and engines crawl past this many.
-pub const NODES: Limit = Limit { most: 100_000, unit: "instances in one glTF file" };
+const NODES: Limit = Limit { most: 100_000, unit: "instances in one glTF file" };
 
 /// The kind of file. Both hold everything, textures included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +63,11 @@ pub enum Error {
     Json(#[from] serde_json::Error),
 }
 
+/// Refuses a number of placed meshes that a file cannot hold.
+pub fn check_instances(count: u64) -> Result<(), Error> {
+    if count == 0 { Err(Error::Empty) } else { Ok(NODES.check(count as f64, "`copies`")?) }
+}
+
 /// A model laid out as glTF, ready to write. It borrows the model's buffers instead of copying them.
 pub struct Gltf<'a> {
     json: Vec<u8>,
@@ -72,10 +77,7 @@ pub struct Gltf<'a> {
 impl<'a> Gltf<'a> {
     /// Lays out `model`. All that can go wrong, but for the writing itself, does so here.
     pub fn new(model: &'a Model, origin: &Origin) -> Result<Self, Error> {
-        if model.meshes.is_empty() {
-            return Err(Error::Empty);
-        }
-        NODES.check(model.instances() as f64, "`copies`")?;
+        check_instances(model.instances())?;
         let (root, buffer) = document::assemble(model, origin)?;
         let json = serde_json::to_vec(&root)?;
         container::BYTES.check((json.len() + buffer.len()) as f64, "the size of the plant or its images")?;

@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::Vec3;
-use spinney_core::{Color, Curve, Field, Image, Material, Organ, Plant, Scene};
+use spinney_core::{Color, Curve, Field, Image, Material, Organ, Plant, Primitive, Scene};
 
 macro_rules! wire_types {
     ($($(#[$doc:meta])* $name:ident($carried:ty),)*) => {
@@ -77,6 +77,14 @@ impl WireType {
         self == pin || (self, pin) == (Self::Plant, Self::Scene)
     }
 
+    /// What to tell the user that a pin of this type takes.
+    pub fn wanted(self) -> String {
+        match self {
+            Self::Scene => Self::Plant.with_article(),
+            other => other.with_article(),
+        }
+    }
+
     /// Its name after "a" or "an".
     pub fn with_article(self) -> String {
         format!("{} {self}", if matches!(self, Self::Image | Self::Organ) { "an" } else { "a" })
@@ -101,16 +109,24 @@ impl Value {
 
     /// Memory held, in bytes. What is shared counts each time.
     pub(crate) fn bytes(&self) -> usize {
-        let material = |material: &Material| material.color_map.as_ref().map_or(0, |image| image.rgba.len());
+        let material = |material: &Material| material.maps().map(|image| size_of_val(image.texels())).sum::<usize>();
         match self {
             Self::Number(field) => field.bytes(),
             Self::Color(_) | Self::Vector(_) => 0,
             Self::Curve(curve) => size_of_val(curve.points()),
             Self::Text(text) => text.len(),
-            Self::Image(image) => image.rgba.len(),
+            Self::Image(image) => size_of_val(image.texels()),
             Self::Material(surface) => material(surface),
             Self::Organ(organ) => {
-                organ.positions.len() * 32 + size_of_val(&organ.triangles[..]) + material(&organ.material)
+                // Variants share their textures.
+                let textures: usize = organ
+                    .variants
+                    .iter()
+                    .take(1)
+                    .flat_map(|shape| shape.iter())
+                    .map(|piece| material(&piece.material))
+                    .sum();
+                textures + organ.variants.iter().flat_map(|shape| shape.iter()).map(Primitive::bytes).sum::<usize>()
             }
             Self::Plant(plant) => plant.bytes(),
             Self::Scene(scene) => scene.plant.bytes(),

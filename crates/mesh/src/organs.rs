@@ -2,59 +2,81 @@
 
 use std::sync::Arc;
 
-use glam::{Mat3A, Vec3A};
-use spinney_core::Material;
+use glam::{Mat3A, Vec3, Vec3A};
 use spinney_core::plant::{Anchor, OrganSet};
+use spinney_core::{Build, Material, Primitive, Tint};
 
-use crate::primitive::{BATCH_VERTICES, Batch, Size, Writer};
+use crate::batch::{BATCH_VERTICES, Batch, Sink, Size, Vertex, Writer};
 use crate::stems::Stems;
 
+/// One piece of an organ, at a run of anchors.
 pub struct OrganBatch<'a> {
     stems: &'a Stems<'a>,
-    set: &'a OrganSet,
+    piece: &'a Primitive,
+    scale: f32,
+    /// Whether each triangle is written for both faces: a two-sided material would turn bent normals dark on the back.
+    paired: bool,
     anchors: &'a [Anchor],
 }
 
 /// Runs of organs, each with its material.
 pub fn batches<'a>(stems: &'a Stems<'a>) -> Vec<(Arc<Material>, OrganBatch<'a>)> {
-    let of_set = |set: &'a OrganSet| {
-        let runs = set.anchors.chunks(BATCH_VERTICES.div_ceil(set.organ.positions.len()));
-        runs.map(move |anchors| (set.organ.material.clone(), OrganBatch { stems, set, anchors }))
+    let of_piece = |(set, piece): (&'a OrganSet, &'a Primitive)| {
+        let paired = set.bent && piece.material.build == Build::Sheet;
+        let material = Arc::new(Material {
+            build: if paired { Build::PairedFaces } else { piece.material.build },
+            ..Material::clone(&piece.material)
+        });
+        let runs = set.anchors.chunks(BATCH_VERTICES.div_ceil(piece.positions.len()));
+        runs.map(move |anchors| (material.clone(), OrganBatch { stems, piece, scale: set.scale, paired, anchors }))
     };
-    stems.body.organs.iter().filter(|set| !set.organ.triangles.is_empty()).flat_map(of_set).collect()
+    let pieces = stems.body.organs.iter().flat_map(|set| set.shape.iter().map(move |piece| (set, piece)));
+    pieces.filter(|(_, piece)| !piece.triangles.is_empty()).flat_map(of_piece).collect()
 }
 
 impl Batch for OrganBatch<'_> {
-    const TINTED: bool = true;
-
     fn size(&self) -> Size {
-        let (organ, count) = (&self.set.organ, self.anchors.len());
-        Size { vertices: count * organ.positions.len(), triangles: count * organ.triangles.len() }
+        let count = self.anchors.len();
+        Size {
+            vertices: count * self.piece.positions.len(),
+            triangles: (count * self.piece.triangles.len()) << usize::from(self.paired),
+        }
     }
 
     fn write(&self, writer: &mut Writer<'_>) {
-        let (body, organ) = (self.stems.body, &self.set.organ);
-        for neighbours in self.anchors.chunk_by(|a, b| a.stem == b.stem) {
-            let index = neighbours[0].stem as usize;
-            let (stem, tube) = (&body.stems[index], self.stems.tube(index));
-            for anchor in neighbours {
-                let point = body.point_at(stem, anchor.place);
-                let axes = Mat3A::from(point.frame(stem.mirrored).axes()) * Mat3A::from_quat(anchor.rotation);
-                // Out to the bark on the side that it points to, and never past it.
-                let heading = Vec3A::from(point.heading);
-                let outward = axes.y_axis - heading * axes.y_axis.dot(heading);
-                let base =
-                    Vec3A::from(point.position) + outward * tube.as_ref().map_or(0.0, |tube| tube.inner_radius(&point));
-                let scaled = axes * (anchor.scale * self.set.scale);
+        let (body, piece) = (self.stems.body, self.piece);
+        for anchor in self.anchors {
+            let stem = &body.stems[anchor.stem as usize];
+            let point = body.point_at(stem, anchor.place);
+            let axes = Mat3A::from(point.frame(stem.mirrored).axes()) * Mat3A::from_quat(anchor.rotation);
+            // Out to the bark on the side that it points to, and never past it.
+            let outward = Vec3::from(axes.y_axis).reject_from_normalized(point.heading);
+            let reach = self.stems.tube(anchor.stem as usize).map_or(0.0, |tube| tube.reach(&point, outward));
+            let (base, scaled) = (Vec3A::from(point.position + outward * reach), axes * (anchor.scale * self.scale));
+            // The face that looks out of the canopy is the one whose normals count.
+            let (bend, own_share) =
+                (Vec3A::from(anchor.outward), (1.0 - anchor.outward.length()).copysign(anchor.outward.z));
+            let factors = anchor.tint.factors();
 
-                let vertices = organ.positions.iter().zip(&organ.normals).zip(&organ.uvs);
-                let first = writer.vertices(vertices.map(|((&position, &normal), &uv)| {
-                    ((base + scaled * Vec3A::from(position)).into(), (axes * Vec3A::from(normal)).into(), uv)
-                }));
-                writer.tint(organ.positions.len(), anchor.tint);
-                for (triangle, &[a, b, c]) in writer.triangles(organ.triangles.len()).iter_mut().zip(&organ.triangles) {
-                    *triangle = if stem.mirrored { [a, c, b] } else { [a, b, c] }.map(|corner| first + corner);
+            let first = writer.vertices(piece.positions.len(), |vertex| {
+                let normal = Vec3A::from(piece.normals[vertex]);
+                let normal = if self.paired { (normal * own_share + bend).normalize_or(normal) } else { normal };
+                Vertex {
+                    position: (base + scaled * Vec3A::from(piece.positions[vertex])).into(),
+                    normal: (axes * normal).into(),
+                    uv: piece.uvs[vertex],
+                    tint: if piece.tint(vertex) == Tint::NONE {
+                        anchor.tint
+                    } else {
+                        piece.tint(vertex).times(factors)
+                    },
                 }
+            });
+            for reversed in [stem.mirrored, !stem.mirrored].into_iter().take(1 + usize::from(self.paired)) {
+                writer.triangles(piece.triangles.len(), |index| {
+                    let [a, b, c] = piece.triangles[index as usize];
+                    if reversed { [a, c, b] } else { [a, b, c] }.map(|corner| first + corner)
+                });
             }
         }
     }

@@ -1,14 +1,14 @@
-//! Decides how each stem of a body begins and ends, and shares the stems out in batches.
+//! Tells each stem of its neighbours, and shares the stems out in batches.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use spinney_core::Material;
-use spinney_core::plant::{Body, Point, Section};
+use spinney_core::plant::Body;
+use spinney_core::{Build, Material};
 
-use crate::primitive::{BATCH_VERTICES, Batch, Size, Writer};
+use crate::batch::{BATCH_VERTICES, Batch, Sink, Size, Writer};
 use crate::ribbon;
-use crate::tube::{Collar, Tube};
+use crate::tube::Tube;
 
 /// A body, with what each stem must know of its neighbours.
 pub struct Stems<'a> {
@@ -24,73 +24,84 @@ impl<'a> Stems<'a> {
         let mut continued = vec![false; body.stems.len()];
         let mut base_distance = vec![0.0; body.stems.len()];
         for (index, stem) in body.stems.iter().enumerate() {
-            if let Some(parent) = stem.continues() {
-                continued[parent] |= stem.section != Section::Ribbon;
-                base_distance[index] = base_distance[parent] + body.tip_of(&body.stems[parent]).distance;
+            if let Some(at) = stem.parent {
+                let parent = at.stem as usize;
+                continued[parent] |= stem.continues().is_some() && !body.style_of(stem).ribbon;
+                base_distance[index] = base_distance[parent] + at.place * body.tip_of(&body.stems[parent]).distance;
             }
         }
         Self { body, continued, base_distance }
     }
 
     /// The stem at `index` as a tube, unless it is a ribbon.
+    #[inline]
     pub fn tube(&self, index: usize) -> Option<Tube<'a>> {
-        let rings = |index: usize| match self.body.stems[index].section {
-            Section::Tube { sides } => Some((self.body.points_of(&self.body.stems[index]), sides)),
-            Section::Ribbon => None,
-        };
-        let (points, sides) = rings(index)?;
-        let collar = self.body.stems[index].continues().and_then(rings).map(|(points, sides)| Collar { points, sides });
-        Some(Tube { points, sides, collar, continued: self.continued[index] })
+        let (body, stem) = (self.body, &self.body.stems[index]);
+        let style = body.style_of(stem);
+        (!style.ribbon).then(|| Tube {
+            body,
+            stem,
+            style,
+            points: body.points_of(stem),
+            continued: self.continued[index],
+        })
     }
 
-    fn points(&self, index: usize) -> &'a [Point] {
-        self.body.points_of(&self.body.stems[index])
-    }
-
-    /// Runs of stems that look alike, each with its material.
+    /// Runs of stems of one style, each with its material.
     pub fn batches(&self) -> Vec<(Arc<Material>, StemBatch<'_>)> {
-        let look = |index: usize| {
-            (self.body.stems[index].material as usize, self.body.stems[index].section == Section::Ribbon)
-        };
-        let mut batches: Vec<StemBatch<'_>> = Vec::new();
-        for index in 0..self.body.stems.len() {
-            let size = self.tube(index).map_or_else(|| ribbon::size(self.points(index)), |tube| tube.size());
-            match batches.last_mut() {
-                Some(last) if last.size.vertices < BATCH_VERTICES && look(last.range.start) == look(index) => {
-                    (last.range.end, last.size) = (index + 1, last.size + size);
-                }
-                _ => batches.push(StemBatch { stems: self, range: index..index + 1, size }),
+        let (mut batches, mut start, mut points) = (Vec::new(), 0, 0);
+        for (index, stem) in self.body.stems.iter().enumerate() {
+            points += stem.point_count as usize;
+            if points > BATCH_VERTICES / 6 || self.body.stems.get(index + 1).is_none_or(|next| next.style != stem.style)
+            {
+                let style = self.body.style_of(stem);
+                let material = Material {
+                    build: if style.ribbon { Build::Sheet } else { Build::Solid },
+                    ..Material::clone(&style.material)
+                };
+                batches.push((Arc::new(material), StemBatch { stems: self, range: start..index + 1 }));
+                (start, points) = (index + 1, 0);
             }
         }
-        let dressed = batches.into_iter().map(|batch| {
-            let (material, thin) = look(batch.range.start);
-            (Arc::new(Material { thin, ..Material::clone(&self.body.materials[material]) }), batch)
-        });
-        dressed.collect()
+        batches
     }
 }
 
 pub struct StemBatch<'a> {
     stems: &'a Stems<'a>,
     range: Range<usize>,
-    size: Size,
+}
+
+impl StemBatch<'_> {
+    fn describe(&self, sink: &mut impl Sink) {
+        let Stems { body, base_distance, .. } = self.stems;
+        for index in self.range.clone() {
+            let stem = &body.stems[index];
+            match self.stems.tube(index) {
+                Some(tube) => tube.describe(
+                    sink,
+                    stem.parent.and_then(|at| self.stems.tube(at.stem as usize)),
+                    base_distance[index],
+                ),
+                None => ribbon::describe(
+                    sink,
+                    body.points_of(stem),
+                    base_distance[index],
+                    body.style_of(stem).material.tile_size,
+                ),
+            }
+        }
+    }
 }
 
 impl Batch for StemBatch<'_> {
-    const TINTED: bool = false;
-
     fn size(&self) -> Size {
-        self.size
+        let mut size = Size::default();
+        self.describe(&mut size);
+        size
     }
 
     fn write(&self, writer: &mut Writer<'_>) {
-        let Stems { body, base_distance, .. } = self.stems;
-        let tile_size = body.materials[body.stems[self.range.start].material as usize].tile_size;
-        for index in self.range.clone() {
-            match self.stems.tube(index) {
-                Some(tube) => tube.write(writer, base_distance[index], tile_size),
-                None => ribbon::write(writer, self.stems.points(index), base_distance[index], tile_size),
-            }
-        }
+        self.describe(writer);
     }
 }

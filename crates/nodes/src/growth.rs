@@ -1,9 +1,12 @@
 //! The steps that every growing node takes: new stems, their paths, their radii.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use rayon::prelude::*;
 use spinney_core::plant::{Body, Point, Reliance, Stem};
-use spinney_core::{Cancel, Error, Field, Frame, Key, Site};
+use spinney_core::{Cancel, Error, Field, Frame, Key, Plant, Site};
+use spinney_graph::eval::Failure;
 
 /// The thinnest and the shortest that a stem gets, so that no triangle collapses.
 pub const LEAST_RADIUS: f32 = 1e-4;
@@ -20,6 +23,23 @@ pub fn reliance<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Reliance {
 /// The same, for a setting that works against gravity unless it is zero.
 pub fn reliance_on_up(amount: &Field) -> Reliance {
     amount.reliance().max(if amount.as_constant() == Some(0.0) { Reliance::Nothing } else { Reliance::Vertical })
+}
+
+/// The fewest triangles that a tube with this many points counts for.
+pub fn least_triangles(points: u32) -> f64 {
+    6.0 * f64::from(points)
+}
+
+/// Refuses a plant that has been scaled, by the parameter `key`, past what a float can mesh.
+pub fn meshable(plant: Plant, key: &str) -> Result<Arc<Plant>, Failure> {
+    let mut lengths =
+        plant.parts().iter().flat_map(|part| part.body.stems.iter().map(|stem| part.body.tip_of(stem).distance));
+    match lengths.find(|length| !(1e-8..=1e12).contains(length)) {
+        Some(length) => {
+            Err(Failure::new(format!("this `{key}` makes a stem {length:.0e} m long, which cannot be meshed")))
+        }
+        None => Ok(Arc::new(plant)),
+    }
 }
 
 /// Makes way for a node's own stems as the newest.
@@ -55,7 +75,7 @@ pub fn sweep(
     start: Frame,
     length: f32,
     place: impl Fn(f32) -> f32,
-    course: impl Fn(f32) -> (Vec3, f32),
+    mut course: impl FnMut(f32) -> (Vec3, f32),
 ) {
     let segments = (points.len() - 1) as f32;
     let (mut frame, mut travelled) = (start, 0.0);
@@ -72,11 +92,12 @@ pub fn sweep(
     }
 }
 
-/// Multiplies the radius of each of a stem's points by `field` there.
-pub fn scale_radii(stem: &Stem, points: &mut [Point], field: &Field, factor: f32) {
+/// Multiplies the radius of each of a stem's points by `field` there, which sees the radius of the stem's `seat`.
+pub fn scale_radii(stem: &Stem, points: &mut [Point], field: &Field, factor: f32, seat: f32) {
     let length = points[points.len() - 1].distance;
     for run in points.chunks_mut(BATCH_POINTS as usize) {
-        let sites: Vec<Site> = run.iter().map(|point| stem.site(point, point.distance / length)).collect();
+        let sites: Vec<Site> =
+            run.iter().map(|point| Site { radius: seat, ..stem.site(point, point.distance / length) }).collect();
         for (point, value) in run.iter_mut().zip(field.sample(&sites)) {
             point.radius = (point.radius * value * factor).max(LEAST_RADIUS);
         }

@@ -1,23 +1,52 @@
-//! Spinney's nodes: one file each, in a folder for each menu category.
+//! Spinney's nodes: one file each, in a folder for each menu category. The modules beside those folders
+//! are what several nodes share.
 //!
-//! To add one, write its file, name its module, and add it to the [`catalog`].
+//! To add a node, write its file, name its module, and add it to the catalog.
 
+mod blade;
+mod canopy;
+mod card;
 mod growth;
-mod output;
+mod import;
+mod paint;
+mod phyllotaxis;
+mod picture;
+mod sheet;
+mod specimens;
 mod stems;
+mod volume;
 
+mod output;
 mod structure {
+    pub mod branch;
     pub mod random_walk;
     pub mod recurse_branch;
     pub mod trunk;
 }
+mod shaping {
+    pub mod cross_section;
+    pub mod gnarl;
+    pub mod prune;
+    pub mod resize;
+    pub mod thicken;
+    pub mod tropism;
+}
 mod organs {
+    pub mod atlas;
+    pub mod cluster;
+    pub mod flower;
     pub mod foliage;
+    pub mod frond;
     pub mod leaf;
+    pub mod mesh;
+    pub mod needles;
+    pub mod organ;
 }
 mod materials {
+    pub mod bark;
     pub mod image;
     pub mod material;
+    pub mod tint;
 }
 mod arrange {
     pub mod merge;
@@ -26,6 +55,7 @@ mod arrange {
 }
 mod fields {
     pub mod attribute;
+    pub mod color_ramp;
     pub mod curve;
     pub mod math;
     pub mod noise;
@@ -40,12 +70,28 @@ use spinney_graph::Catalog;
 static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
     Catalog(vec![
         structure::trunk::declaration(),
+        structure::branch::declaration(),
         structure::recurse_branch::declaration(),
         structure::random_walk::declaration(),
+        shaping::tropism::declaration(),
+        shaping::gnarl::declaration(),
+        shaping::prune::declaration(),
+        shaping::thicken::declaration(),
+        shaping::cross_section::declaration(),
+        shaping::resize::declaration(),
         organs::leaf::declaration(),
+        organs::needles::declaration(),
+        organs::frond::declaration(),
+        organs::flower::declaration(),
+        organs::cluster::declaration(),
+        organs::atlas::declaration(),
+        organs::organ::declaration(),
+        organs::mesh::declaration(),
         organs::foliage::declaration(),
+        materials::bark::declaration(),
         materials::material::declaration(),
         materials::image::declaration(),
+        materials::tint::declaration(),
         arrange::symmetry::declaration(),
         arrange::transform::declaration(),
         arrange::merge::declaration(),
@@ -55,6 +101,7 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
         fields::attribute::declaration(),
         fields::curve::declaration(),
         fields::math::declaration(),
+        fields::color_ramp::declaration(),
         output::declaration(),
     ])
 });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use spinney_core::{Cancel, Digest, Model, Scene};
 use spinney_export::{Format, Gltf, Origin};
 use spinney_graph::eval::{Evaluator, Failure, Run};
-use spinney_graph::{Document, WireType};
+use spinney_graph::{Document, Value, WireType};
 
 use crate::disk::Disk;
 use crate::{Error, Library, write_atomically};
@@ -33,13 +33,26 @@ impl Grower {
         self.model_of(&run, run.output_id()?, cancel)
     }
 
+    /// The same, unless glTF could not hold it. That is known before it is meshed.
+    pub fn exportable_model(&self, document: &Document) -> Result<Arc<Model>, Failure> {
+        let cancel = Cancel::default();
+        let run = self.run(document, &cancel);
+        let output = run.output_id()?;
+        if let Value::Scene(scene) = &run.node(output)?.value {
+            let standing = scene.plant.parts().iter().filter(|part| !part.body.stems.is_empty());
+            let instances = standing.map(|part| part.instances.len() as u64).sum();
+            spinney_export::check_instances(instances).map_err(|error| Failure::new(error.to_string()).on(output))?;
+        }
+        self.model_of(&run, output, &cancel)
+    }
+
     /// Every node's failure, once each, whether or not the node reaches the output.
     pub fn failures(&self, document: &Document) -> Vec<Failure> {
         let cancel = Cancel::default();
         let run = self.run(document, &cancel);
         let own_failure = |id: &str| run.node(id).err().filter(|failure| failure.node.as_deref() == Some(id));
         let failures: Vec<Failure> = document.upstream_first().into_iter().filter_map(own_failure).collect();
-        if failures.is_empty() { self.model(document, &cancel).err().into_iter().collect() } else { failures }
+        if failures.is_empty() { self.exportable_model(document).err().into_iter().collect() } else { failures }
     }
 
     /// The model of a node that gives a plant or a scene.

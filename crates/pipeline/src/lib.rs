@@ -12,7 +12,7 @@ pub use disk::write_atomically;
 pub use error::Error;
 pub use grower::{Grower, export};
 pub use library::Library;
-pub use opened::{Opened, save};
+pub use opened::{Opened, fingerprint, save};
 pub use spinney_export::{Format, Origin};
 pub use spinney_nodes::catalog;
 pub use worker::{NodeReport, Picture, Update, Worker};

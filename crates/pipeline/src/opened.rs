@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use spinney_core::limits;
+use spinney_core::{Digest, limits};
 use spinney_graph::file::{self, Source};
 use spinney_graph::{Document, Problem};
 
@@ -67,6 +67,11 @@ impl Opened {
             problem: self.source.as_ref().map_or(problem.clone(), |source| source.locate(problem)),
         }
     }
+}
+
+/// Stands for what a graph file holds now; none if it cannot be read.
+pub fn fingerprint(path: &Path) -> Option<Digest> {
+    read_capped(path).ok().map(Digest::of)
 }
 
 /// Writes `document` to a graph file, atomically.

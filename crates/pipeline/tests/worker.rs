@@ -8,7 +8,7 @@ use spinney_graph::Document;
 use spinney_pipeline::{Grower, Library, Opened, Update, Worker};
 
 fn walk(steps: u64) -> Document {
-    let nodes = format!(r#""walk": (kind: "random_walk", values: {{"steps": {steps}, "shape": "ribbon"}})"#);
+    let nodes = format!(r#""walk": (kind: "random_walk", values: {{"steps": {steps}, "form": "ribbon"}})"#);
     Opened::named("walk", &format!("(nodes: {{{nodes}}})")).unwrap().document
 }
 

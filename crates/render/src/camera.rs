@@ -22,7 +22,7 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { target: Vec3::Y * 1.5, distance: 10.0, azimuth: 20.0, elevation: 9.0 }
+        Self { target: Vec3::Y * 1.5, distance: 10.0, azimuth: 20.0, elevation: 6.0 }
     }
 }
 

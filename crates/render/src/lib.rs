@@ -6,6 +6,7 @@ mod pipelines;
 mod readback;
 mod renderer;
 mod sky;
+mod sun;
 mod texture;
 mod upload;
 
@@ -13,4 +14,5 @@ pub use camera::Camera;
 pub use gpu::{Error, Gpu};
 pub use readback::read_texture;
 pub use renderer::Renderer;
+pub use sun::Sun;
 pub use upload::{Uploaded, Uploader};

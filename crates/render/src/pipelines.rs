@@ -30,9 +30,10 @@ impl Layouts {
             |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
         let (float, filtering) =
             (TextureSampleType::Float { filterable: true }, BindingType::Sampler(SamplerBindingType::Filtering));
+        let map = texture(float, TextureViewDimension::D2);
         Self {
             view: layout(&[uniform]),
-            surface: layout(&[uniform, texture(float, TextureViewDimension::D2), filtering]),
+            surface: layout(&[uniform, map, map, map, filtering]),
             light: layout(&[
                 texture(TextureSampleType::Depth, TextureViewDimension::D2),
                 BindingType::Sampler(SamplerBindingType::Comparison),
@@ -57,6 +58,7 @@ pub fn bind<const N: usize>(
 pub struct Pipelines {
     pub solid: wgpu::RenderPipeline,
     pub thin: wgpu::RenderPipeline,
+    pub paired: wgpu::RenderPipeline,
     pub shadow: wgpu::RenderPipeline,
     pub cutout_shadow: wgpu::RenderPipeline,
     pub backdrop: wgpu::RenderPipeline,
@@ -71,15 +73,16 @@ const fn per_vertex(attributes: &'static [wgpu::VertexAttribute]) -> wgpu::Verte
 }
 
 /// A primitive's own buffers as the model holds them, then the placements.
-const BUFFERS: [wgpu::VertexBufferLayout<'static>; 5] = [
+const BUFFERS: [wgpu::VertexBufferLayout<'static>; 6] = [
     per_vertex(&wgpu::vertex_attr_array![0 => Float32x3]),
     per_vertex(&wgpu::vertex_attr_array![1 => Float32x3]),
     per_vertex(&wgpu::vertex_attr_array![2 => Float32x2]),
     per_vertex(&wgpu::vertex_attr_array![3 => Unorm8x4]),
+    per_vertex(&wgpu::vertex_attr_array![4 => Snorm8x4]),
     wgpu::VertexBufferLayout {
         array_stride: 28,
         step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![4 => Float32x4, 5 => Float32x3],
+        attributes: &wgpu::vertex_attr_array![5 => Float32x4, 6 => Float32x3],
     },
 ];
 
@@ -142,13 +145,15 @@ impl Pipelines {
             multisample: wgpu::MultisampleState { alpha_to_coverage_enabled: true, ..solid.multisample },
             ..solid.clone()
         };
+        let paired = wgpu::RenderPipelineDescriptor { primitive: solid.primitive, ..thin.clone() };
         let backdrop = wgpu::RenderPipelineDescriptor {
             vertex: vertex("backdrop_vertex", &[]),
             fragment: fragment("backdrop_fragment", &color),
             ..solid.clone()
         };
-        let [solid, thin, shadow, cutout_shadow, backdrop] =
-            [solid, thin, shadow, cutout_shadow, backdrop].map(|descriptor| device.create_render_pipeline(&descriptor));
-        Self { solid, thin, shadow, cutout_shadow, backdrop }
+        let [solid, thin, paired, shadow, cutout_shadow, backdrop] =
+            [solid, thin, paired, shadow, cutout_shadow, backdrop]
+                .map(|descriptor| device.create_render_pipeline(&descriptor));
+        Self { solid, thin, paired, shadow, cutout_shadow, backdrop }
     }
 }

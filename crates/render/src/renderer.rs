@@ -3,17 +3,15 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::{proj::directx, view};
 use glam::{Mat3, Mat4, Vec3};
-use spinney_core::{Bounds, Material, Model};
+use spinney_core::{Bounds, Build, Material, Model};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::TextureUsages;
 
 use crate::pipelines::{COLOR_FORMAT, DEPTH_FORMAT, Layouts, Pipelines, SAMPLES, bind};
 use crate::upload::Draw;
-use crate::{Camera, Error, Gpu, Uploaded, Uploader, texture};
+use crate::{Camera, Error, Gpu, Sun, Uploaded, Uploader, texture};
 
 const SHADOW_SIZE: u32 = 2048;
-/// A unit vector: high, and to the left of the default camera.
-const TO_SUN: Vec3 = Vec3::new(-6.0 / 11.0, 7.0 / 11.0, 6.0 / 11.0);
 
 /// The shaders' `View`.
 #[repr(C)]
@@ -50,6 +48,7 @@ pub struct Renderer {
     blank_surface: wgpu::BindGroup,
     shadow: wgpu::TextureView,
     model: Uploaded,
+    sun: Sun,
     /// None until the model's shadow has been drawn.
     light_group: Option<wgpu::BindGroup>,
     target: Option<Target>,
@@ -79,6 +78,7 @@ impl Renderer {
             shadow: device.create_texture(&shadow).create_view(&Default::default()),
             model: uploader.upload(&Model::default()),
             blank_surface: uploader.surface(&Material::bark()),
+            sun: Sun::default(),
             light_group: None,
             target: None,
             view,
@@ -95,6 +95,13 @@ impl Renderer {
     /// Replaces the model.
     pub fn show(&mut self, model: Uploaded) {
         (self.model, self.light_group) = (model, None);
+    }
+
+    /// Moves the sun.
+    pub fn set_sun(&mut self, sun: Sun) {
+        if std::mem::replace(&mut self.sun, sun) != sun {
+            self.light_group = None;
+        }
     }
 
     /// The model that is shown.
@@ -149,7 +156,7 @@ impl Renderer {
             self.model.bounds
         };
         let (radius, span) = ((bounds.size().length() * 0.51).max(1e-3), bounds.size().max_element());
-        let sun_view = view::look_to_mat4(bounds.centre(), -TO_SUN, Vec3::Y);
+        let sun_view = view::look_to_mat4(bounds.centre(), -self.sun.direction(), Vec3::Y);
         let (view, projection) = camera.matrices(aspect);
         ViewUniform {
             clip_from_world: projection * view,
@@ -157,7 +164,7 @@ impl Renderer {
             sun_from_world: directx::orthographic(-radius, radius, -radius, radius, -radius, radius) * sun_view,
             eye: camera.eye(),
             shadow_texel: 2.0 * radius / SHADOW_SIZE as f32,
-            to_sun: TO_SUN,
+            to_sun: self.sun.direction(),
             span,
             sky_origin: self.model.sky_box.min,
             grid_step: [0.1, 1.0, 10.0].into_iter().find(|step| span < 25.0 * step).unwrap_or(100.0),
@@ -172,7 +179,10 @@ impl Renderer {
         let mut pass =
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
         let Pipelines { shadow, cutout_shadow, .. } = &self.pipelines;
-        self.draw_model(&mut pass, |draw| if draw.thin && draw.textured { cutout_shadow } else { shadow });
+        self.draw_model(
+            &mut pass,
+            |draw| if draw.build != Build::Solid && draw.textured { cutout_shadow } else { shadow },
+        );
 
         let sampler = |compare| {
             let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
@@ -201,7 +211,11 @@ impl Renderer {
             ..Default::default()
         });
         pass.set_bind_group(2, light_group, &[]);
-        self.draw_model(&mut pass, |draw| if draw.thin { &self.pipelines.thin } else { &self.pipelines.solid });
+        self.draw_model(&mut pass, |draw| match draw.build {
+            Build::Solid => &self.pipelines.solid,
+            Build::Sheet => &self.pipelines.thin,
+            Build::PairedFaces => &self.pipelines.paired,
+        });
         // Last, so that it is shaded only where it shows.
         pass.set_pipeline(&self.pipelines.backdrop);
         pass.set_bind_group(1, &self.blank_surface, &[]);

@@ -1,13 +1,10 @@
 //! Textures: images with their mip levels, and things to draw into.
 
-use image::imageops::thumbnail;
-use image::{ImageBuffer, Rgba};
 use spinney_core::Image;
 use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{TextureFormat, TextureUsages};
 
 use crate::Gpu;
-use crate::pipelines::COLOR_FORMAT;
 
 /// A plain two-dimensional texture.
 pub fn flat(
@@ -33,20 +30,12 @@ pub fn filled(gpu: &Gpu, descriptor: &wgpu::TextureDescriptor<'_>, data: &[u8]) 
     texture.create_view(&wgpu::TextureViewDescriptor::default())
 }
 
-/// `image` with mip levels, less those that are larger than the adapter allows.
-pub fn mipmapped(gpu: &Gpu, image: &Image) -> wgpu::TextureView {
-    let full = ImageBuffer::<Rgba<u8>, _>::from_raw(image.size[0], image.size[1], image.rgba.clone());
-    let halved = |level: &ImageBuffer<_, _>| {
-        let (width, height) = level.dimensions();
-        (width.max(height) > 1).then(|| thumbnail(level, (width / 2).max(1), (height / 2).max(1)))
-    };
-    let largest = gpu.device.limits().max_texture_dimension_2d;
-    let (mut size, mut count, mut data) = (None, 0, Vec::new());
-    for level in std::iter::successors(full, halved).filter(|level| level.width().max(level.height()) <= largest) {
-        size.get_or_insert([level.width(), level.height()]);
-        data.extend_from_slice(&level);
-        count += 1;
-    }
-    let descriptor = flat(size.unwrap_or([1, 1]), COLOR_FORMAT, TextureUsages::TEXTURE_BINDING);
-    filled(gpu, &wgpu::TextureDescriptor { mip_level_count: count, ..descriptor }, &data)
+/// `image` with mip levels, less those that are larger than the adapter allows. With a `cutoff` they keep its coverage.
+pub fn mipmapped(gpu: &Gpu, image: &Image, format: TextureFormat, cutoff: Option<f32>) -> wgpu::TextureView {
+    let (smaller, largest) = (image.mip_levels(cutoff), gpu.device.limits().max_texture_dimension_2d);
+    let levels: Vec<&Image> =
+        [image].into_iter().chain(&smaller).filter(|level| level.size().iter().all(|&side| side <= largest)).collect();
+    let data = levels.iter().map(|level| level.texels().as_flattened()).collect::<Vec<_>>().concat();
+    let descriptor = flat(levels[0].size(), format, TextureUsages::TEXTURE_BINDING);
+    filled(gpu, &wgpu::TextureDescriptor { mip_level_count: levels.len() as u32, ..descriptor }, &data)
 }

@@ -1,29 +1,27 @@
 //! Copies a model to the graphics adapter. It may run on any thread.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use glam::Vec3;
 use spinney_core::plant::Placement;
-use spinney_core::{Bounds, Digest, Image, Material, Model, Primitive};
+use spinney_core::{Bounds, Build, Digest, Image, Material, Model, Primitive, Tint};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::BufferUsages;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
 use crate::pipelines::{Layouts, bind};
-use crate::sky::SkyReach;
-use crate::{Gpu, texture};
+use crate::{Gpu, sky, texture};
 
 /// One primitive at all its placements.
 pub(crate) struct Draw {
-    /// Positions, normals, UVs and tints.
-    pub attributes: [wgpu::Buffer; 4],
+    /// Positions, normals, UVs, tints and tangents.
+    pub attributes: [wgpu::Buffer; 5],
     pub indices: wgpu::Buffer,
     pub placements: Arc<wgpu::Buffer>,
     pub surface: wgpu::BindGroup,
     pub triangles: u32,
     pub instances: u32,
-    pub thin: bool,
+    pub build: Build,
     pub textured: bool,
 }
 
@@ -48,8 +46,11 @@ pub struct Uploader {
     gpu: Gpu,
     layouts: Arc<Layouts>,
     sampler: wgpu::Sampler,
-    white: Image,
+    /// Stand-ins for a colour, a normal and a roughness map.
+    blanks: [Image; 3],
     textures: HashMap<Digest, wgpu::TextureView>,
+    /// The textures that the model being uploaded has used so far.
+    used: HashSet<Digest>,
 }
 
 impl Uploader {
@@ -63,22 +64,12 @@ impl Uploader {
             anisotropy_clamp: if gpu.is_software() { 1 } else { 8 },
             ..Default::default()
         });
-        Self { gpu, layouts, sampler, white: Image::new([1, 1], vec![255; 4]), textures: HashMap::new() }
+        let blanks = [[255; 4], [128, 128, 255, 255], [255; 4]].map(|texel| Image::new([1, 1], vec![texel]));
+        Self { gpu, layouts, sampler, blanks, textures: HashMap::new(), used: HashSet::new() }
     }
 
     /// Uploads as much of `model` as the adapter can draw in a frame.
     pub fn upload(&mut self, model: &Model) -> Uploaded {
-        let primitives = || model.meshes.iter().flat_map(|mesh| &mesh.primitives);
-        let images: HashMap<Digest, &Image> = primitives()
-            .filter_map(|p| p.material.color_map.as_deref())
-            .chain([&self.white])
-            .map(|image| (image.digest, image))
-            .collect();
-        self.textures.retain(|digest, _| images.contains_key(digest));
-        for (digest, image) in images {
-            self.textures.entry(digest).or_insert_with(|| texture::mipmapped(&self.gpu, image));
-        }
-
         let share = (self.gpu.triangle_budget() as f64 / model.triangles() as f64).min(1.0);
         let mut draws = Vec::new();
         for mesh in &model.meshes {
@@ -97,16 +88,20 @@ impl Uploader {
             );
         }
 
+        let used = std::mem::take(&mut self.used);
+        self.textures.retain(|key, _| used.contains(key));
+
         let bounds = model.bounds();
-        let sky = SkyReach::of(model, bounds);
-        let [width, height, depth_or_array_layers] = sky.size.to_array().map(|cells| cells as u32);
+        let shade = sky::shade(model, bounds);
+        let shares: Vec<u8> = shade.cells().1.iter().map(|share| (share * 255.0 + 0.5) as u8).collect();
+        let [width, height, depth_or_array_layers] = shade.cells().0.to_array().map(|cells| cells as u32);
         let descriptor = wgpu::TextureDescriptor {
             size: wgpu::Extent3d { width, height, depth_or_array_layers },
             dimension: wgpu::TextureDimension::D3,
             ..texture::flat([1, 1], wgpu::TextureFormat::R8Unorm, wgpu::TextureUsages::TEXTURE_BINDING)
         };
-        let sky_box = Bounds { min: sky.origin, max: sky.origin + sky.size.as_vec3() * sky.cell };
-        Uploaded { bounds, draws, sky: texture::filled(&self.gpu, &descriptor, &sky.shares), sky_box }
+
+        Uploaded { bounds, draws, sky: texture::filled(&self.gpu, &descriptor, &shares), sky_box: shade.bounds() }
     }
 
     /// The most items of this many bytes that one buffer can hold.
@@ -116,7 +111,7 @@ impl Uploader {
 
     /// The first `share` of a primitive, unless even that is too large for a buffer.
     fn draw(
-        &self,
+        &mut self,
         primitive: &Primitive,
         share: f64,
         placements: &Arc<wgpu::Buffer>,
@@ -125,39 +120,58 @@ impl Uploader {
         let triangles = &primitive.triangles[..(primitive.triangles.len() as f64 * share) as usize];
         let vertices =
             if share < 1.0 { *triangles.as_flattened().iter().max()? as usize + 1 } else { primitive.positions.len() };
-        if vertices.max(triangles.len()) > self.most_items(size_of::<Vec3>()) {
+        if vertices.max(triangles.len()) > self.most_items(size_of::<[f32; 3]>()) {
             return None;
         }
-        let untinted = vec![[255; 4]; if primitive.tints.is_empty() { vertices } else { 0 }];
+        let untinted = vec![Tint::NONE; if primitive.tints.is_empty() { vertices } else { 0 }];
+        // In eight bits, so that a plant with no normal map pays little for them.
+        let mut tangents: Vec<[i8; 4]> =
+            primitive.tangents.iter().take(vertices).map(|tangent| tangent.map(|part| (part * 127.0) as i8)).collect();
+        tangents.resize(vertices, [0; 4]);
         Some(Draw {
             attributes: [
                 self.buffer(&primitive.positions[..vertices], BufferUsages::VERTEX),
                 self.buffer(&primitive.normals[..vertices], BufferUsages::VERTEX),
                 self.buffer(&primitive.uvs[..vertices], BufferUsages::VERTEX),
                 self.buffer(primitive.tints.get(..vertices).unwrap_or(&untinted), BufferUsages::VERTEX),
+                self.buffer(&tangents, BufferUsages::VERTEX),
             ],
             indices: self.buffer(triangles, BufferUsages::INDEX),
             placements: placements.clone(),
             surface: self.surface(&primitive.material),
             triangles: triangles.len() as u32,
             instances: instances as u32,
-            thin: primitive.material.thin,
+            build: primitive.material.build,
             textured: primitive.material.color_map.is_some(),
         })
     }
 
-    /// The shaders' `Surface`, with its texture. The texture must have been uploaded.
-    pub(crate) fn surface(&self, material: &Material) -> wgpu::BindGroup {
-        let [red, green, blue] = material.color.linear().to_array();
+    /// The shaders' `Surface`, with its textures.
+    pub(crate) fn surface(&mut self, material: &Material) -> wgpu::BindGroup {
+        let maps = [
+            (&material.color_map, wgpu::TextureFormat::Rgba8UnormSrgb, material.is_thin().then_some(material.cutoff)),
+            (&material.normal_map, wgpu::TextureFormat::Rgba8Unorm, None),
+            (&material.roughness_map, wgpu::TextureFormat::Rgba8Unorm, None),
+        ];
+        let keys: [Digest; 3] = std::array::from_fn(|slot| {
+            let (map, format, cutoff) = maps[slot];
+            let image = map.as_deref().unwrap_or(&self.blanks[slot]);
+            let key = Digest::of((image.digest(), format, cutoff.map(f32::to_bits)));
+            self.textures.entry(key).or_insert_with(|| texture::mipmapped(&self.gpu, image, format, cutoff));
+            key
+        });
+        self.used.extend(keys);
+        let ([red, green, blue], translucency) =
+            (material.color.linear().to_array(), if material.is_thin() { material.translucency } else { 0.0 });
         let uniform = self.buffer(
-            &[red, green, blue, material.roughness, material.translucency, 0.0, 0.0, 0.0],
+            &[red, green, blue, material.roughness, translucency, material.cutoff, material.specular(), 0.0],
             BufferUsages::UNIFORM,
         );
-        let map = &self.textures[&material.color_map.as_deref().unwrap_or(&self.white).digest];
+        let [color, normal, roughness] = keys.map(|key| TextureView(&self.textures[&key]));
         bind(
             &self.gpu.device,
             &self.layouts.surface,
-            [uniform.as_entire_binding(), TextureView(map), Sampler(&self.sampler)],
+            [uniform.as_entire_binding(), color, normal, roughness, Sampler(&self.sampler)],
         )
     }
 

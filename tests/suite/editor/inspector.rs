@@ -1,4 +1,4 @@
-use eframe::egui::{Key, Modifiers, PointerButton, vec2};
+use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
 use spinney::{Literal, Shape};
 
 use super::harness::{CTRL, Harness};
@@ -55,7 +55,7 @@ fn a_shape_takes_a_spread_and_a_curve() {
     ui.click("Vary trunk.radius");
     ui.click("trunk.radius spread");
     ui.enter("0.05");
-    ui.click_at(ui.at("trunk.radius Along parent") + vec2(0.0, 15.0), PointerButton::Primary);
+    ui.click_at(ui.at("trunk.radius Along parent") + vec2(0.0, 25.0), PointerButton::Primary);
     let radius = shape(&ui, "trunk", "radius");
     assert_eq!((radius.spread, radius.along_parent.points().len()), (0.05, 3));
     assert!(radius.along_parent.at(0.5) < 0.6);
@@ -76,8 +76,27 @@ fn an_exposed_parameter_keeps_its_value_and_shows_with_nothing_selected() {
 
 #[test]
 fn a_choice_changes_which_parameters_apply() {
-    let mut ui = inspecting("leaf");
-    ui.click("leaf.outline");
-    ui.click("Card");
-    assert!(ui.document().nodes()["leaf"].text("outline") == Some("card") && !ui.shows("leaf.widest"));
+    let mut ui = inspecting("leaves");
+    ui.click("leaves.amount");
+    ui.click("Tips");
+    assert!(ui.document().nodes()["leaves"].text("amount") == Some("tips") && !ui.shows("leaves.density"));
+}
+
+#[test]
+fn tab_goes_on_to_the_next_number_and_escape_abandons_a_drag() {
+    let mut ui = inspecting("trunk");
+    ui.click("trunk.height");
+    ui.send([Event::Text("3".into())]);
+    ui.press(Modifiers::NONE, Key::Tab);
+    ui.enter("0.4");
+    assert_eq!(["height", "radius"].map(|key| shape(&ui, "trunk", key).value), [3.0, 0.4]);
+
+    let at = ui.at("trunk.height");
+    ui.send([
+        Event::PointerMoved(at),
+        ui.button(at, PointerButton::Primary, true),
+        Event::PointerMoved(at + vec2(50.0, 0.0)),
+    ]);
+    ui.press(Modifiers::NONE, Key::Escape);
+    assert_eq!(shape(&ui, "trunk", "height").value, 3.0);
 }

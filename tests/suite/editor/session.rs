@@ -14,7 +14,6 @@ fn choose(ui: &mut Harness, modifiers: Modifiers, key: Key, folder: &Folder, nam
     ui.press(modifiers, key);
     if key == Key::O {
         ui.press(Modifiers::NONE, Key::Slash);
-        ui.press(CTRL, Key::A);
     }
     ui.enter(folder.path(name).to_str().unwrap());
 }
@@ -104,6 +103,19 @@ fn a_failed_open_or_save_says_why_and_keeps_the_work() {
     folder.write("cut.ron", &TYPED[..300]);
     choose(&mut ui, CTRL, Key::O, &folder, "cut.ron");
     assert!(ui.shows("cut short") && ui.document() == document);
+}
+
+#[test]
+fn a_file_that_changed_on_disk_is_not_saved_over_unasked() {
+    let folder = Folder::new();
+    let mut ui = edited(&folder);
+    folder.write("typed.ron", format!("{TYPED}// From a colleague."));
+    ui.press(CTRL, Key::S);
+    ui.click("Cancel");
+    assert!(folder.text("typed.ron").contains("colleague"));
+    ui.press(CTRL, Key::S);
+    ui.click("Replace");
+    assert!(folder.text("typed.ron").contains("seed: 4"));
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn a_tree_is_built_saved_reopened_and_exported_with_mouse_and_keys() {
     }
     // From each output pin to the next node's title, which takes the wire into the one pin that fits.
     display.drag([190, 190], [340, 92]);
-    display.drag([430, 237], [580, 92]);
+    display.drag([430, 214], [580, 92]);
     display.await_title("plant*");
     display.xdotool("key ctrl+s");
     display.accept_dialog(&folder, "plant.ron");

@@ -96,7 +96,9 @@ fn real_copies_have_the_shape_and_ids_of_the_instances() {
 
 #[test]
 fn a_transform_is_baked_in_and_keeps_instances() {
-    let lines = format!("{TREE} turn symmetry copies=3 centre=2,0,0 plant<leaves\n");
+    // Under so large a tile, scaling adds no seams to the bark.
+    let tree = TREE.replace("trunk trunk", "bark material tile_size=99\ntrunk trunk material<bark");
+    let lines = format!("{tree} turn symmetry copies=3 centre=2,0,0 plant<leaves\n");
     let moved =
         graph(&format!("{lines} move transform scale=2 rotation=0,0,90 offset=1,2,3 plant<turn")).model().unwrap();
     assert_eq!((moved.instances(), moved.meshes[0].placements[0]), (3, spinney::Placement::IDENTITY));
@@ -150,6 +152,10 @@ fn too_many_instances_or_real_copies_are_refused() {
         &nested.model().unwrap_err().to_string(),
         &["node `b`", "25,000,000 instances", "10,000,000", "`copies`"],
     );
+    let copies: String = (0..40).map(|copy| format!("n{copy} transform plant<walk\n")).collect();
+    let wires: String = (0..40).map(|copy| format!(" plants<n{copy}")).collect();
+    let wide = graph(&format!("walk random_walk steps=30000 sides=128\n{copies} all merge{wires}"));
+    assert_mentions(&wide.model().unwrap_err().to_string(), &["node `all`", "23,040,768"]);
     let real = graph("trunk trunk\na symmetry copies=90000 plant<trunk\nn noise\nb recurse_branch taper<n plant<a");
     assert_mentions(&real.model().unwrap_err().to_string(), &["node `b`", "20,000,000", "`copies`"]);
 }

@@ -16,7 +16,7 @@ fn radii(lines: &str, values: &str) -> Vec<(f32, f32)> {
 fn an_inline_curve_and_the_same_field_wired_in_agree() {
     let inline = radii("", "radius=(value:0.5,along_stem:[(0,1),(0.3,0.2),(1,0.6)])");
     assert_eq!(inline, radii("c curve curve=[(0,1),(0.3,0.2),(1,0.6)] max=0.5", "radius<c"));
-    assert_eq!([inline[0].1, inline[12].1], [0.5, 0.3]);
+    assert_eq!([inline[0].1, inline[16].1], [0.5, 0.3]);
 }
 
 #[test]
@@ -85,12 +85,17 @@ fn a_parameter_node_has_the_type_of_what_it_exposes() {
     graph
         .connect("green", "leaf", "color")
         .unwrap()
-        .connect("which", "leaf", "outline")
+        .connect("which", "leaf", "form")
         .unwrap()
         .set("green", "#405060")
         .unwrap();
-    let leaf = body(&graph, "leaves").organs[0].organ.clone();
-    assert_eq!((leaf.material.color, leaf.uvs[2].to_array()), (Color([0x40, 0x50, 0x60]), [1.0, 1.0]));
+    let leaf = body(&graph, "leaves").organs[0].shape[0].clone();
+    assert!(
+        Color(leaf.material.color_map.as_ref().unwrap().sample(0.3, 0.6)[..3].try_into().unwrap())
+            .levels()
+            .distance(Color([0x40, 0x50, 0x60]).levels())
+            < 12.0
+    );
     assert_mentions(
         &graph.connect("green", "leaf", "length").unwrap_err().to_string(),
         &["takes a Number", "gives a Color"],

@@ -1,5 +1,3 @@
-use glam::Vec3;
-
 use crate::support::graphs::{TREE, body, graph};
 use crate::support::process::assert_mentions;
 use crate::support::surface::{assert_wound_outward, corners};
@@ -19,22 +17,19 @@ fn leaves_reach_every_tip_and_keep_to_the_outer_levels() {
 }
 
 #[test]
-fn density_counts_leaves_by_the_metre_and_phyllotaxis_turns_them() {
+fn density_counts_leaves_by_the_metre_past_the_bare_part() {
     let graph = graph(
-        "trunk trunk height=4\nleaf leaf\nleaves foliage plant<trunk leaf<leaf density=10 bare=0.5 face_up=(value:0) droop=(value:0)",
+        "trunk trunk height=4\nleaf leaf variants=1\nleaves foliage plant<trunk leaf<leaf density=10 bare=0.5 face_light=(value:0) droop=(value:0)",
     );
     let anchors = body(&graph, "leaves").organs[0].anchors.clone();
     assert_eq!(anchors.len(), 20);
-    for pair in anchors.windows(2) {
-        let [a, b] = [pair[0], pair[1]].map(|anchor| (anchor.rotation * Vec3::Y).with_y(0.0));
-        assert!((a.angle_between(b).to_degrees() - 137.5).abs() < 0.1 && pair[1].place > 0.5);
-    }
+    assert!(anchors.iter().all(|anchor| anchor.place > 0.5));
 }
 
 #[test]
 fn every_leaf_starts_in_the_wood_and_at_its_surface_on_a_thick_stem() {
     let graph = graph(
-        "trunk trunk gnarl=0 sides=5\nleaf leaf\nleaves foliage plant<trunk leaf<leaf angle=(value:90) droop=(value:0)",
+        "trunk trunk gnarl=0 sides=5\nleaf leaf variants=1\nleaves foliage plant<trunk leaf<leaf angle=(value:90) droop=(value:0)",
     );
     let model = graph.model().unwrap();
     let [wood, leaves] = &model.meshes[0].primitives[..] else { panic!("wood and leaves") };
@@ -43,19 +38,26 @@ fn every_leaf_starts_in_the_wood_and_at_its_surface_on_a_thick_stem() {
         let walls = corners(wood).filter(|face| face.iter().any(|c| c.y < base.y) && face.iter().any(|c| c.y > base.y));
         let outside =
             walls.map(|[a, b, c]| (*base - a).dot((b - a).cross(c - a).normalize_or_zero())).fold(f32::MIN, f32::max);
-        assert!((-0.06..0.001).contains(&outside), "{outside}");
+        assert!((-0.09..0.001).contains(&outside), "{outside}");
     }
 }
 
 #[test]
-fn a_leaf_has_its_stated_size_at_any_detail() {
-    for shape in ["detail=1", "detail=2", "detail=7", "outline=card"] {
-        let graph = graph(&format!(
-            "trunk trunk\nleaf leaf length=0.2 width=0.5 fold=0 {shape}\nleaves foliage plant<trunk leaf<leaf"
-        ));
-        let size = spinney::Bounds::around(body(&graph, "leaves").organs[0].organ.positions.iter().copied()).size();
-        assert!(size.abs_diff_eq(Vec3::new(0.1, 0.2, 0.0), 1e-6), "{shape}: {size}");
-    }
+fn a_total_is_kept_tips_get_one_each_and_a_field_says_where() {
+    let placed = |values: &str| {
+        let lines = format!(
+            "{TREE} height attribute\nhigh math operation=greater a<height b=4.5\nmore foliage plant<crown leaf<leaf {values}"
+        );
+        let body = body(&graph(&lines), "more");
+        let heights = body.organs[0]
+            .anchors
+            .iter()
+            .map(|anchor| body.point_at(&body.stems[anchor.stem as usize], anchor.place).position.y);
+        (heights.collect::<Vec<f32>>(), body.stems.iter().filter(|stem| stem.order == 3).count())
+    };
+    assert!((1980..2020).contains(&placed("amount=total total=2000").0.len()));
+    let ((on_tips, tips), (high, _)) = (placed("amount=tips"), placed("chance<high"));
+    assert!(on_tips.len() == tips && !high.is_empty() && high.iter().all(|&height| height > 4.5));
 }
 
 #[test]

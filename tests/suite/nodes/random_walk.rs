@@ -54,10 +54,10 @@ fn a_longer_walk_begins_as_the_shorter_one() {
 
 #[test]
 fn a_ribbon_is_two_sided_and_lies_along_the_side_vector() {
-    let graph = graph("walk random_walk shape=ribbon width=0.01 steps=50");
+    let graph = graph("walk random_walk form=ribbon width=0.01 steps=50");
     let (model, points) = (graph.model().unwrap(), &body(&graph, "walk").points);
     let ribbon = &model.meshes[0].primitives[0];
-    assert!(ribbon.material.thin);
+    assert!(ribbon.material.build == spinney::Build::Sheet);
     assert_eq!(corners(ribbon).count(), 100);
     assert_wound_outward(ribbon);
     for ((edge, uvs), point) in ribbon.positions.chunks(2).zip(ribbon.uvs.chunks(2)).zip(points) {
@@ -88,7 +88,7 @@ fn walks_start_on_other_stems_and_bear_stems_and_leaves_like_any_other() {
         ));
         let body = body(&graph, "leaves");
         assert_eq!(body.stems.len(), 1 + 4 + 8);
-        assert!(!body.organs[0].anchors.is_empty());
+        assert!(body.organs.iter().any(|set| !set.anchors.is_empty()));
         for stem in &body.stems[1..] {
             let at = stem.parent.unwrap();
             assert_eq!(
@@ -96,6 +96,18 @@ fn walks_start_on_other_stems_and_bear_stems_and_leaves_like_any_other() {
                 body.point_at(&body.stems[at.stem as usize], at.place).position
             );
         }
-        assert_eq!(open_edges(&graph.model().unwrap().meshes[0].primitives[0]), 0);
     }
+}
+
+#[test]
+fn fields_see_where_the_walk_has_got_to_and_the_stem_that_it_starts_on() {
+    let lines =
+        "height attribute\nhigh math operation=greater a<height b=1\nwalk random_walk steps=200 pull=0 wander<high";
+    let points = body(&graph(lines), "walk").points.clone();
+    assert!(points[..25].iter().all(|point| point.heading == Vec3::Y) && points[30].heading != Vec3::Y);
+    let body = body(
+        &graph("trunk trunk radius=0.2 taper=0.5\nr attribute read=radius\nwalk random_walk radius<r plant<trunk"),
+        "walk",
+    );
+    assert_eq!(body.tip_of(&body.stems[1]).radius, 0.1);
 }

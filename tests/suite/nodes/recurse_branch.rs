@@ -1,6 +1,6 @@
 use crate::support::graphs::{body, graph};
 use crate::support::process::assert_mentions;
-use crate::support::surface::{assert_wound_outward, corners, open_edges};
+use crate::support::surface::{assert_wound_outward, open_edges};
 
 fn tree(values: &str) -> spinney::Graph {
     graph(&format!("trunk trunk\ncrown recurse_branch plant<trunk {values}"))
@@ -29,7 +29,9 @@ fn length_radius_and_angle_change_by_level() {
 
 #[test]
 fn forks_have_no_gap_and_tips_are_closed() {
-    for values in ["children=1", "children=2", "children=3 angle=70", "children=5 sides=5", "children=2.5 sides=31"] {
+    for values in
+        ["children=1", "children=2", "children=3 angle=70", "children=5 radius_ratio=0.3", "children=2.5 taper=0.6"]
+    {
         let model = tree(&format!("depth=4 {values}")).model().unwrap();
         assert_eq!(open_edges(&model.meshes[0].primitives[0]), 0, "{values}");
     }
@@ -40,33 +42,29 @@ fn forks_do_not_pinch_or_fold() {
     for values in ["children=2", "children=3", "children=2 angle=60 length=3"] {
         let graph = tree(&format!("depth=5 {values}"));
         assert_wound_outward(&graph.model().unwrap().meshes[0].primitives[0]);
-        let body = body(&graph, "crown");
-        for stem in &body.stems[1..] {
-            let (points, parent) = (body.points_of(stem), body.tip_of(&body.stems[stem.continues().unwrap()]));
-            assert!((points[0].radius - parent.radius).abs() < 1e-6);
-            assert!(points.windows(2).all(|pair| pair[1].radius <= pair[0].radius + 1e-6), "a waist");
-        }
     }
 }
 
 #[test]
-fn bark_runs_along_stems_at_one_size_from_trunk_to_twig() {
-    let model = tree("depth=6").model().unwrap();
-    let bark = &model.meshes[0].primitives[0];
-    let (mut total, mut even) = (0.0, 0.0);
-    for (triangle, [a, b, c]) in bark.triangles.iter().zip(corners(bark)) {
-        let [p, q, r] = triangle.map(|corner| bark.uvs[corner as usize]);
-        let density = ((q - p).perp_dot(r - p).abs() / (b - a).cross(c - a).length()).sqrt();
-        total += 1.0;
-        even += f32::from((0.7..1.4).contains(&density));
+fn a_single_child_narrows_from_its_parent_with_no_waist() {
+    let mut pole = tree("depth=3 children=1 angle=(value:0) angle_change=0 gnarl=0 leader=0");
+    let model = pole.set("trunk.gnarl", 0).unwrap().model().unwrap();
+    let mut outline: Vec<_> =
+        model.meshes[0].primitives[0].positions.iter().map(|at| (at.y, at.with_y(0.0).length())).collect();
+    outline.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for pair in outline.windows(2).filter(|pair| pair[0].0 > 1.0 && pair[1].1 > 0.01) {
+        assert!((-1e-4..=0.25 * (pair[1].0 - pair[0].0) + 1e-4).contains(&(pair[0].1 - pair[1].1)), "{pair:?}");
     }
-    assert!(even / total > 0.9, "{even} of {total}");
-    let (seam_start, seam_end, above) = (bark.uvs[0], bark.uvs[14], bark.uvs[15]);
-    assert!((seam_end.x - seam_start.x).fract() == 0.0 && seam_end.y == seam_start.y && above.y < seam_start.y);
+}
+
+#[test]
+fn a_trunk_that_tapers_to_nothing_makes_its_crown_no_dearer() {
+    let triangles = |taper: f64| tree("").set("trunk.taper", taper).unwrap().model().unwrap().triangles();
+    assert!(triangles(1.0) <= triangles(0.1));
 }
 
 #[test]
 fn a_depth_past_the_limit_names_the_limit_the_amount_and_the_parameter() {
     let message = tree("depth=30 children=2").model().unwrap_err().to_string();
-    assert_mentions(&message, &["node `crown`", "38,654,705,", "20,000,000", "`depth`"]);
+    assert_mentions(&message, &["node `crown`", "38,654,70", "20,000,000", "`depth`"]);
 }

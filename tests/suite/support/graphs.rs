@@ -6,6 +6,7 @@ use glam::Vec3;
 use spinney::{Graph, LIBRARY, Model};
 use spinney_core::plant::Body;
 use spinney_core::{Cancel, Plant};
+use spinney_graph::{Value, WireType};
 use spinney_pipeline::Grower;
 
 /// A graph from lines of `ID KIND KEY=VALUE PIN<SOURCE`, with the last node wired to an output.
@@ -31,12 +32,16 @@ pub fn graph(lines: &str) -> Graph {
 pub const TREE: &str = "
     trunk trunk
     crown recurse_branch depth=3 plant<trunk
-    leaf leaf
+    leaf leaf variants=1
     leaves foliage plant<crown leaf<leaf
 ";
 
 /// What the node `id` gives.
 pub fn plant(graph: &Graph, id: &str) -> Arc<Plant> {
+    value(graph, id)
+}
+
+pub fn value<T: TryFrom<Value, Error = WireType>>(graph: &Graph, id: &str) -> T {
     let result = Grower::new(LIBRARY).run(graph.document(), &Cancel::default()).node(id).unwrap();
     result.value.clone().try_into().unwrap()
 }

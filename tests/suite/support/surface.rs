@@ -44,3 +44,35 @@ pub fn open_edges(primitive: &Primitive) -> usize {
     }
     edges.iter().filter(|&&(from, to)| !edges.contains(&(to, from))).count()
 }
+
+/// Repeats of the texture in a metre, for each triangle.
+pub fn texel_densities(primitive: &Primitive) -> impl Iterator<Item = f32> {
+    primitive.triangles.iter().zip(corners(primitive)).map(|(triangle, [a, b, c])| {
+        let [p, q, r] = triangle.map(|corner| primitive.uvs[corner as usize]);
+        ((q - p).perp_dot(r - p).abs() / (b - a).cross(c - a).length()).sqrt()
+    })
+}
+
+/// From a point to the nearest triangle.
+pub fn distance_to(primitive: &Primitive, point: Vec3) -> f32 {
+    let to_triangle = |[a, b, c]: [Vec3; 3]| {
+        let (edges, normal) = ([(a, b), (b, c), (c, a)], (b - a).cross(c - a).normalize_or_zero());
+        if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0) {
+            return (point - a).dot(normal).abs();
+        }
+        let nearest = |(from, to): (Vec3, Vec3)| {
+            from.lerp(to, ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0))
+        };
+        edges.into_iter().map(|edge| nearest(edge).distance(point)).fold(f32::MAX, f32::min)
+    };
+    corners(primitive).map(to_triangle).fold(f32::MAX, f32::min)
+}
+
+/// Whether the triangles wind around a point, as they do inside any of several overlapping tubes.
+pub fn holds(primitive: &Primitive, point: Vec3) -> bool {
+    let solid_angle = |corners: [Vec3; 3]| {
+        let [a, b, c] = corners.map(|corner| (corner - point).normalize_or_zero());
+        2.0 * libm::atan2f(a.dot(b.cross(c)), 1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+    };
+    corners(primitive).map(solid_angle).sum::<f32>() > std::f32::consts::TAU
+}

@@ -153,6 +153,11 @@ impl Field {
         self.steps.iter().any(|step| matches!(step, Step::Attribute(_) | Step::Noise(_)))
     }
 
+    /// Whether it reads this attribute.
+    pub fn reads(&self, attribute: Attribute) -> bool {
+        self.steps.iter().any(|step| matches!(step, Step::Attribute(read) if *read == attribute))
+    }
+
     /// What it needs to know of the world around a stem.
     pub fn reliance(&self) -> Reliance {
         let of_step = |step: &Step| match step {

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
 use bytemuck::Zeroable;
-use glam::{Affine3A, Quat};
+use glam::{Affine3A, Quat, Vec3};
 
-use super::{Attachment, Point, Stem};
-use crate::{Material, Organ};
+use super::{Attachment, Point, Stem, Style};
+use crate::{Build, OrganShape, Primitive, Tint};
 
 /// Where one organ sits. It is given in its stem's frame, so it follows whatever the stem does.
 #[derive(Clone, Copy, Debug, PartialEq, Zeroable)]
@@ -17,21 +17,37 @@ pub struct Anchor {
     pub place: f32,
     /// Multiplies the organ's size.
     pub scale: f32,
-    /// Multiplies the organ's linear colour; alpha is 255.
-    pub tint: [u8; 4],
+    /// Multiplies the organ's colour.
+    pub tint: Tint,
+    /// The way out of the canopy, in the organ's axes. Its length is how far normals bend towards it.
+    pub outward: Vec3,
 }
 
-/// The organs that one node placed.
+/// The organs of one shape that one node placed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct OrganSet {
     /// Their shape.
-    pub organ: Arc<Organ>,
+    pub shape: OrganShape,
+    /// Whether their normals bend out of the canopy. Sheets then need triangles for each face.
+    pub bent: bool,
     /// The salt of the node that placed them.
     pub node: u64,
     /// Multiplies the size of them all.
     pub scale: f32,
     /// One for each organ.
     pub anchors: Arc<Vec<Anchor>>,
+}
+
+impl OrganSet {
+    /// The triangles of one of them.
+    pub fn triangles_each(&self) -> f64 {
+        let doubled = self
+            .shape
+            .iter()
+            .filter(|piece| self.bent && piece.material.build == Build::Sheet)
+            .map(|piece| piece.triangles.len());
+        Primitive::count(&self.shape) as f64 + doubled.sum::<usize>() as f64
+    }
 }
 
 /// Stems in flat lists, parents first, and the organs on them.
@@ -41,8 +57,8 @@ pub struct Body {
     pub stems: Vec<Stem>,
     /// The points of all stems, in the stems' order.
     pub points: Vec<Point>,
-    /// What the stems wear.
-    pub materials: Vec<Arc<Material>>,
+    /// How the stems are meshed.
+    pub styles: Vec<Style>,
     /// What the stems bear.
     pub organs: Vec<OrganSet>,
 }
@@ -73,7 +89,11 @@ impl Body {
         frame.origin = from.position.lerp(to.position, share);
         frame.side = from.side.lerp(to.side, share);
         let radius = from.radius + (to.radius - from.radius) * share;
-        Point::at(frame.facing(from.heading.lerp(to.heading, share)), radius, distance)
+        Point {
+            tint: from.tint,
+            brightness: from.brightness,
+            ..Point::at(frame.facing(from.heading.lerp(to.heading, share)), radius, distance)
+        }
     }
 
     /// For each stem, the most generations of stems that continue it: 0 at a free tip.
@@ -87,13 +107,56 @@ impl Body {
         beyond
     }
 
-    /// The index of `material`, which is added if it is new.
-    pub fn material_index(&mut self, material: &Arc<Material>) -> u32 {
-        let index = self.materials.iter().position(|known| known == material).unwrap_or_else(|| {
-            self.materials.push(material.clone());
-            self.materials.len() - 1
+    /// The style of one of its stems.
+    #[inline]
+    pub fn style_of(&self, stem: &Stem) -> &Style {
+        &self.styles[stem.style as usize]
+    }
+
+    /// The index of `style`, which is added if it is new.
+    pub fn style_index(&mut self, style: &Style) -> u32 {
+        let index = self.styles.iter().position(|known| known == style).unwrap_or_else(|| {
+            self.styles.push(style.clone());
+            self.styles.len() - 1
         });
         index as u32
+    }
+
+    /// For the style of each of the stems at `chosen`, by its index, the index of what `change` makes of it.
+    pub fn restyled(&mut self, chosen: &[u32], change: impl Fn(&Style) -> Style) -> Vec<u32> {
+        let mut changed = vec![u32::MAX; self.styles.len()];
+        for &stem in chosen {
+            let old = self.stems[stem as usize].style as usize;
+            if changed[old] == u32::MAX {
+                changed[old] = self.style_index(&change(&self.styles[old]));
+            }
+        }
+        changed
+    }
+
+    /// For each point, the metres of stem beyond it: the rest of its own, and all that grows there.
+    pub fn carried_lengths(&self) -> Vec<f32> {
+        let mut carried = vec![0.0; self.points.len()];
+        for stem in self.stems.iter().rev() {
+            let (length, mut children) = (self.tip_of(stem).distance, 0.0);
+            for (slot, point) in carried[stem.points()].iter_mut().zip(self.points_of(stem)).rev() {
+                children += *slot;
+                *slot = children + (length - point.distance);
+            }
+            if let Some(at) = stem.parent {
+                // On the first point at or past the child, so that its seat is thick enough to hold it.
+                let parent = &self.stems[at.stem as usize];
+                let seat = self
+                    .points_of(parent)
+                    .partition_point(|point| point.distance < at.place * self.tip_of(parent).distance);
+                carried[parent.first_point as usize + seat] += carried[stem.first_point as usize];
+            }
+        }
+        carried
+    }
+
+    pub(super) fn stem_triangles(&self, stem: &Stem) -> f64 {
+        self.style_of(stem).triangles(self.points_of(stem)[0].radius, stem.point_count.into())
     }
 
     /// Adds stems, each with room for its `point_count` points, which the caller then fills.
@@ -107,15 +170,15 @@ impl Body {
     }
 
     /// Adds one stem with its points.
-    pub(super) fn push(&mut self, stem: Stem, points: impl Iterator<Item = Point>) {
+    pub fn push(&mut self, stem: Stem, points: impl Iterator<Item = Point>) {
         self.stems.push(Stem { first_point: self.points.len() as u32, ..stem });
         self.points.extend(points);
     }
 
-    /// No fewer than the triangles that meshing will give.
+    /// About the most triangles that meshing will give.
     pub fn triangles(&self) -> f64 {
-        let stems = self.stems.iter().map(|stem| stem.section.triangles(stem.point_count.into()));
-        let organs = self.organs.iter().map(|set| (set.anchors.len() * set.organ.triangles.len()) as f64);
+        let stems = self.stems.iter().map(|stem| self.stem_triangles(stem));
+        let organs = self.organs.iter().map(|set| set.anchors.len() as f64 * set.triangles_each());
         stems.chain(organs).sum()
     }
 
@@ -129,24 +192,30 @@ impl Body {
         let scale = affine.matrix3.x_axis.length();
         let mirrors = affine.matrix3.determinant() < 0.0;
         let copy = |stem: &Stem| Stem { id: stem.id.tagged(tag), mirrored: stem.mirrored != mirrors, ..*stem };
-        // A turn's scale is 1 only to within rounding, which must not split one set of organs in two.
-        let organ_scale = if (scale - 1.0).abs() < 1e-5 { 1.0 } else { scale };
+        // A turn's scale is 1 only to within rounding, which must not split a style or a set of organs in two.
+        let size = if (scale - 1.0).abs() < 1e-5 { 1.0 } else { scale };
         Self {
             stems: self.stems.iter().map(copy).collect(),
             points: self.points.iter().map(|point| point.moved(affine, scale)).collect(),
-            materials: self.materials.clone(),
-            organs: self.organs.iter().map(|set| OrganSet { scale: set.scale * organ_scale, ..set.clone() }).collect(),
+            styles: self
+                .styles
+                .iter()
+                .map(|style| Style { full_radius: style.full_radius * size, ..style.clone() })
+                .collect(),
+            organs: self.organs.iter().map(|set| OrganSet { scale: set.scale * size, ..set.clone() }).collect(),
         }
     }
 
     /// Adds all of `other`, whose ids must be new to this body.
     pub(super) fn append(&mut self, other: &Self) {
         let offset = self.stems.len() as u32;
-        let materials: Vec<u32> = other.materials.iter().map(|material| self.material_index(material)).collect();
+        let styles: Vec<u32> = other.styles.iter().map(|style| self.style_index(style)).collect();
         for stem in &other.stems {
             let parent = stem.parent.map(|at| Attachment { stem: at.stem + offset, ..at });
-            let material = materials[stem.material as usize];
-            self.push(Stem { parent, material, ..*stem }, other.points_of(stem).iter().copied());
+            self.push(
+                Stem { parent, style: styles[stem.style as usize], ..*stem },
+                other.points_of(stem).iter().copied(),
+            );
         }
         for set in &other.organs {
             self.add_anchors(set, set.anchors.iter().map(|anchor| Anchor { stem: anchor.stem + offset, ..*anchor }));
@@ -155,7 +224,7 @@ impl Body {
 
     /// Adds organs like those of `like`, to the set that already holds such organs if there is one.
     pub(super) fn add_anchors(&mut self, like: &OrganSet, anchors: impl Iterator<Item = Anchor>) {
-        let alike = |set: &&mut OrganSet| set.node == like.node && set.scale == like.scale && set.organ == like.organ;
+        let alike = |set: &&mut OrganSet| set.node == like.node && set.scale == like.scale && set.shape == like.shape;
         match self.organs.iter_mut().find(alike) {
             Some(set) => Arc::make_mut(&mut set.anchors).extend(anchors),
             None => self.organs.push(OrganSet { anchors: Arc::new(anchors.collect()), ..like.clone() }),

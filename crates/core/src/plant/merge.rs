@@ -3,11 +3,10 @@
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use glam::Affine3A;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Anchor, Attachment, Body, Part, Plant, Stem, StemId};
-use crate::{Error, limits};
+use crate::{Digest, Error, limits};
 
 const LOWER: &str = "the size or number of the plants that are merged";
 
@@ -18,7 +17,9 @@ impl Plant {
     /// version moves over to it.
     pub fn merged(plants: &[Arc<Self>]) -> Result<Self, Error> {
         let mut all = Self { parts: plants.iter().flat_map(|plant| &plant.parts).cloned().collect() };
-        limits::INSTANCES.check(distinct(&all.parts).map(|part| part.instances.len() as f64).sum(), LOWER)?;
+        let counts: FxHashMap<usize, usize> =
+            arrangements(&all.parts).into_iter().zip(all.parts.iter().map(|part| part.instances.len())).collect();
+        limits::INSTANCES.check(counts.values().sum::<usize>() as f64, LOWER)?;
         all.parts = without_covered(all.parts);
         limits::TRIANGLES.check(united_triangles(&all.parts), LOWER)?;
         let clashing = clashing_roots(&all.parts);
@@ -28,12 +29,10 @@ impl Plant {
 
     /// A plant in which parts that stand in the same places share one body.
     pub(super) fn gathered(parts: impl IntoIterator<Item = Part>) -> Self {
-        let mut groups: Vec<Vec<Part>> = Vec::new();
-        for part in parts {
-            match groups.iter_mut().find(|group| group[0].instances == part.instances) {
-                Some(group) => group.push(part),
-                None => groups.push(vec![part]),
-            }
+        let (parts, mut groups) = (Vec::from_iter(parts), Vec::<Vec<Part>>::new());
+        for (arrangement, part) in arrangements(&parts).into_iter().zip(parts) {
+            groups.resize(groups.len().max(arrangement + 1), Vec::new());
+            groups[arrangement].push(part);
         }
         let unite = |group: Vec<Part>| {
             let mut first = group[0].clone();
@@ -47,11 +46,14 @@ impl Plant {
     }
 }
 
-/// The first part of each arrangement of instances.
-fn distinct(parts: &[Part]) -> impl Iterator<Item = &Part> {
-    let is_first =
-        |&(index, part): &(usize, &Part)| parts[..index].iter().all(|earlier| earlier.instances != part.instances);
-    parts.iter().enumerate().filter(is_first).map(|(_, part)| part)
+/// For each part, a number that it shares with those that stand in the same places. They count up from zero.
+fn arrangements(parts: &[Part]) -> Vec<usize> {
+    let mut known = FxHashMap::default();
+    let number = |part: &Part| {
+        let next = known.len();
+        *known.entry(Digest::of(&part.instances)).or_insert(next)
+    };
+    parts.iter().map(number).collect()
 }
 
 /// Drops a lone body that is also the first copy of an instanced part, which then stays instanced.
@@ -72,13 +74,13 @@ fn united_triangles(parts: &[Part]) -> f64 {
     let (mut stems, mut borne, mut triangles) = (FxHashSet::default(), FxHashMap::default(), 0.0);
     for (index, Part { body, .. }) in parts.iter().enumerate() {
         for stem in body.stems.iter().filter(|stem| stems.insert(stem.id)) {
-            triangles += stem.section.triangles(stem.point_count.into());
+            triangles += body.stem_triangles(stem);
         }
         for set in &body.organs {
             let first_bearer = |anchor: &&Anchor| {
                 *borne.entry((set.node, body.stems[anchor.stem as usize].id)).or_insert(index) == index
             };
-            triangles += (set.anchors.iter().filter(first_bearer).count() * set.organ.triangles.len()) as f64;
+            triangles += set.anchors.iter().filter(first_bearer).count() as f64 * set.triangles_each();
         }
     }
     triangles
@@ -92,12 +94,9 @@ fn placed_roots(part: &Part) -> impl Iterator<Item = StemId> {
 
 /// Roots that belong to parts with different arrangements of instances.
 fn clashing_roots(parts: &[Part]) -> FxHashSet<StemId> {
-    let arrangements: Vec<&Part> = distinct(parts).collect();
-    let mut clashing = FxHashSet::default();
-    if arrangements.len() > 1 {
-        let mut owners = FxHashMap::default();
-        for part in parts {
-            let arrangement = arrangements.iter().position(|first| first.instances == part.instances);
+    let (arrangements, mut owners, mut clashing) = (arrangements(parts), FxHashMap::default(), FxHashSet::default());
+    if arrangements.contains(&1) {
+        for (part, arrangement) in parts.iter().zip(arrangements) {
             clashing.extend(placed_roots(part).filter(|&id| *owners.entry(id).or_insert(arrangement) != arrangement));
         }
     }
@@ -143,17 +142,10 @@ impl<'a> Union<'a> {
 /// Copies `stem` of `other` into `body`, onto that body's version of its parent. Gives its new index.
 fn graft(body: &mut Body, other: &Body, stem: &Stem, moved_to: &[u32]) -> u32 {
     let parent = stem.parent.map(|at| Attachment { stem: moved_to[at.stem as usize], ..at });
-    let seat = |body: &Body, at: Attachment| {
-        let parent = &body.stems[at.stem as usize];
-        body.point_at(parent, at.place).frame(parent.mirrored)
-    };
-    let shift: Option<Affine3A> = stem.parent.zip(parent).and_then(|(old, new)| {
-        let (from, to) = (seat(other, old), seat(body, new));
-        (from != to).then(|| to.affine() * from.affine().inverse())
-    });
-    let material = body.material_index(&other.materials[stem.material as usize]);
+    let shift = stem.parent.zip(parent).and_then(|(old, new)| Body::reseating((other, old), (body, new)));
+    let style = body.style_index(other.style_of(stem));
     let points = other.points_of(stem).iter().map(|point| shift.map_or(*point, |shift| point.moved(shift, 1.0)));
-    body.push(Stem { parent, material, ..*stem }, points);
+    body.push(Stem { parent, style, ..*stem }, points);
     body.stems.len() as u32 - 1
 }
 
@@ -161,18 +153,18 @@ fn graft(body: &mut Body, other: &Body, stem: &Stem, moved_to: &[u32]) -> u32 {
 mod tests {
     use glam::Vec3;
 
-    use super::super::{Point, Section};
+    use super::super::{Point, Style};
     use super::*;
-    use crate::{Frame, Material};
+    use crate::Frame;
 
     /// A trunk of `height`, continued by `generations` stems of `node`, each a metre along X.
     fn tree(height: f32, node: u64, generations: u32) -> Arc<Plant> {
         let mut body = Body::default();
-        let material = body.material_index(&Arc::new(Material::bark()));
+        let style = body.style_index(&Style::tube(None, 3));
         let line = |from: Vec3, to: Vec3| {
             [(from, 0.0), (to, from.distance(to))].map(|(at, far)| Point::at(Frame::upright(at), 0.1, far)).into_iter()
         };
-        let trunk = Stem { point_count: 2, ..Stem::root(1, 0, Section::Ribbon, material) };
+        let trunk = Stem { point_count: 2, ..Stem::root(1, 0, style) };
         body.push(trunk, line(Vec3::ZERO, Vec3::Y * height));
         for stem in 0..generations {
             let parent = body.stems[stem as usize];

@@ -3,7 +3,9 @@
 mod body;
 mod merge;
 mod placement;
+mod reshape;
 mod stem;
+mod style;
 
 use std::sync::Arc;
 
@@ -11,7 +13,8 @@ use glam::Affine3A;
 
 pub use body::{Anchor, Body, OrganSet};
 pub use placement::{Instance, Placement, Reliance};
-pub use stem::{Attachment, Point, Section, Stem, StemId};
+pub use stem::{Attachment, End, Point, Stem, StemId};
+pub use style::{Ridges, Style};
 
 use crate::{Error, Key, limits};
 
@@ -45,6 +48,15 @@ impl Part {
     }
 }
 
+/// What a change to one body is told of the rest of the plant.
+#[derive(Clone, Copy, Debug)]
+pub struct Surroundings<'a> {
+    /// The triangles that other bodies store.
+    pub triangles: f64,
+    /// Where this body stands.
+    pub instances: &'a [Instance],
+}
+
 /// An immutable plant. Every change gives a new one that shares what it can.
 #[derive(Clone, Debug, Default)]
 pub struct Plant {
@@ -63,7 +75,7 @@ impl Plant {
         &self.parts
     }
 
-    /// No fewer than the triangles that meshing will store.
+    /// About the most triangles that meshing will store.
     pub fn stored_triangles(&self) -> f64 {
         self.parts.iter().map(|part| part.body.triangles()).sum()
     }
@@ -77,21 +89,21 @@ impl Plant {
         self.parts.iter().map(|part| part.body.bytes() + size_of_val(&*part.instances)).sum()
     }
 
-    /// Applies `change` to a copy of each body, telling it how many triangles the others store.
+    /// Applies `change` to a copy of each body, telling it what lies around that body.
     ///
     /// Instances stay instances if a change with this `reliance` would treat them all alike.
     /// Otherwise they become real stems first.
     pub fn changed(
         &self,
         reliance: Reliance,
-        mut change: impl FnMut(&mut Body, f64) -> Result<(), Error>,
+        mut change: impl FnMut(&mut Body, Surroundings<'_>) -> Result<(), Error>,
     ) -> Result<Self, Error> {
         let differ = |part: &Part| !part.instances.iter().all(|instance| instance.placement.preserves(reliance));
         let mut plant = self.realised_where(differ)?;
         let mut stored = plant.stored_triangles();
         for part in &mut plant.parts {
             let elsewhere = stored - part.body.triangles();
-            change(Arc::make_mut(&mut part.body), elsewhere)?;
+            change(Arc::make_mut(&mut part.body), Surroundings { triangles: elsewhere, instances: &part.instances })?;
             stored = elsewhere + part.body.triangles();
         }
         Ok(plant)
@@ -113,6 +125,12 @@ impl Plant {
     #[must_use]
     pub fn moved(&self, affine: Affine3A, tag: Key) -> Self {
         Self { parts: self.parts.iter().map(|part| part.moved(affine, tag.0)).collect() }
+    }
+
+    /// The same plant, with the same ids, scaled about the origin.
+    #[must_use]
+    pub fn scaled(&self, factor: f32) -> Self {
+        self.moved(Affine3A::from_scale(glam::Vec3::splat(factor)), Key(0))
     }
 
     /// The plant and `copies - 1` more of it, stored once. `place` says where each but the original stands.

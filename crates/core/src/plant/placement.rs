@@ -1,3 +1,5 @@
+use std::hash::{Hash, Hasher};
+
 use glam::{Affine3A, Quat, Vec3};
 
 /// What a change to a plant needs to know beyond each stem's own frame.
@@ -64,6 +66,13 @@ pub struct Instance {
     pub placement: Placement,
     /// Added to the id of each of the body's stems.
     pub tag: u64,
+}
+
+impl Hash for Instance {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let Placement { rotation, translation } = self.placement;
+        (rotation.to_array().map(f32::to_bits), translation.to_array().map(f32::to_bits), self.tag).hash(state);
+    }
 }
 
 impl Instance {

@@ -3,7 +3,7 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 use glam::{Affine3A, Vec3};
 
-use crate::{Frame, Key, Site};
+use crate::{Frame, Key, Site, Tint};
 
 /// Names a stem across edits, seeds and machines.
 ///
@@ -18,26 +18,15 @@ impl StemId {
     }
 }
 
-/// The shape of a cut across a stem.
+/// How a tube is closed where nothing continues it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Section {
-    /// A closed tube.
-    Tube {
-        /// Three or more.
-        sides: u8,
-    },
-    /// A two-sided strip along the side vector, a radius to either side.
-    Ribbon,
-}
-
-impl Section {
-    /// No fewer than the triangles of a stem with this many points.
-    pub fn triangles(self, points: f64) -> f64 {
-        match self {
-            Self::Tube { sides } => 2.0 * f64::from(sides) * points,
-            Self::Ribbon => 2.0 * (points - 1.0),
-        }
-    }
+pub enum End {
+    /// In a point.
+    Pointed,
+    /// In half a ball.
+    Domed,
+    /// In splinters.
+    Broken,
 }
 
 /// Where a stem starts on its parent.
@@ -66,10 +55,10 @@ pub struct Stem {
     pub first_point: u32,
     /// Two or more.
     pub point_count: u32,
-    /// How it is meshed.
-    pub section: Section,
-    /// An index into the body's materials.
-    pub material: u32,
+    /// An index into the body's styles.
+    pub style: u32,
+    /// How its tip is closed.
+    pub end: End,
     /// Whether it is a mirror image; see [`Frame::mirrored`].
     pub mirrored: bool,
     /// Whether the last growing node made it.
@@ -78,7 +67,7 @@ pub struct Stem {
 
 impl Stem {
     /// The `index`th stem that `node` stands on the ground. It has no points yet.
-    pub fn root(node: u64, index: u64, section: Section, material: u32) -> Self {
+    pub fn root(node: u64, index: u64, style: u32) -> Self {
         let key = Key::default().with(node).with(index);
         Self {
             id: StemId(key.0),
@@ -88,8 +77,8 @@ impl Stem {
             order: 0,
             first_point: 0,
             point_count: 0,
-            section,
-            material,
+            style,
+            end: End::Pointed,
             mirrored: false,
             newest: true,
         }
@@ -100,7 +89,17 @@ impl Stem {
     pub fn child(&self, at: Attachment, node: u64, index: u64) -> Self {
         let key = self.key.with(node).with(index);
         let id = StemId(key.0).tagged(self.id.0.wrapping_sub(self.key.0));
-        Self { id, key, node, parent: Some(at), order: self.order + 1, point_count: 0, newest: true, ..*self }
+        Self {
+            id,
+            key,
+            node,
+            parent: Some(at),
+            order: self.order + 1,
+            point_count: 0,
+            newest: true,
+            end: End::Pointed,
+            ..*self
+        }
     }
 
     /// The index of the parent whose tip this stem continues.
@@ -140,13 +139,25 @@ pub struct Point {
     pub radius: f32,
     /// Metres along the stem from its base.
     pub distance: f32,
+    /// Multiplies the colour of the bark.
+    pub tint: Tint,
+    /// Darkens it further, under leaves. Unlike tint it never earns a ring, so leaves cannot change the wood's mesh.
+    pub brightness: f32,
 }
 
 impl Point {
     /// The point that `frame` stands on.
     #[inline]
     pub fn at(frame: Frame, radius: f32, distance: f32) -> Self {
-        Self { position: frame.origin, heading: frame.heading, side: frame.side, radius, distance }
+        Self {
+            position: frame.origin,
+            heading: frame.heading,
+            side: frame.side,
+            radius,
+            distance,
+            tint: Tint::NONE,
+            brightness: 1.0,
+        }
     }
 
     /// Its frame, on a stem that is `mirrored` or not.
@@ -164,6 +175,7 @@ impl Point {
             side: turned(self.side),
             radius: self.radius * scale,
             distance: self.distance * scale,
+            ..*self
         }
     }
 }

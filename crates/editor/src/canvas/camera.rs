@@ -6,6 +6,9 @@ use crate::{theme, widgets};
 
 const ZOOMS: egui::Rangef = egui::Rangef { min: 0.05, max: 2.0 };
 
+/// The least zoom at which nodes are easy to read.
+const READABLE: f32 = 0.72;
+
 pub struct Camera {
     /// The canvas's panel.
     pub screen: Rect,
@@ -16,15 +19,29 @@ pub struct Camera {
     pressed_here: bool,
     /// Whether the user has clicked or zoomed here.
     touched: bool,
+    /// Framing zooms out no further than this, and shows the top left of what does not fit.
+    least_zoom: f32,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { screen: Rect::ZERO, corner: Pos2::ZERO, zoom: 1.0, pressed_here: false, touched: false }
+        Self {
+            screen: Rect::ZERO,
+            corner: Pos2::ZERO,
+            zoom: 1.0,
+            pressed_here: false,
+            touched: false,
+            least_zoom: READABLE,
+        }
     }
 }
 
 impl Camera {
+    /// A camera that will show every node, however small.
+    pub fn overview() -> Self {
+        Self { least_zoom: 0.0, ..Self::default() }
+    }
+
     pub fn to_screen(&self, point: Pos2) -> Pos2 {
         self.screen.min + (point - self.corner) * self.zoom
     }
@@ -40,8 +57,16 @@ impl Camera {
             return;
         }
         let Some(extent) = extent() else { return (self.corner, self.zoom) = (Pos2::ZERO, 0.85) };
-        self.zoom = ZOOMS.clamp(((self.screen.size() - Vec2::splat(44.0)) / extent.size()).min_elem().min(1.0));
-        self.corner = extent.center() - self.screen.size() / (2.0 * self.zoom);
+        self.zoom = ZOOMS
+            .clamp(((self.screen.size() - Vec2::splat(44.0)) / extent.size()).min_elem().clamp(self.least_zoom, 1.0));
+        self.corner =
+            (extent.center() - self.screen.size() / (2.0 * self.zoom)).min(extent.min - Vec2::splat(18.0 / self.zoom));
+    }
+
+    /// Pans just enough to show `rect`.
+    pub fn reveal(&mut self, rect: Rect) {
+        let shown = Rect::from_min_max(self.corner, self.to_canvas(self.screen.max)).shrink(12.0 / self.zoom);
+        self.corner += (rect.max - shown.max).max(Vec2::ZERO) + (rect.min - shown.min).min(Vec2::ZERO);
     }
 
     /// Pans and zooms with the pointer, over nodes too.

@@ -7,7 +7,7 @@ use egui_node_graph2::{
     DataTypeTrait, Graph, NodeDataTrait, NodeId, NodeResponse, UserResponseTrait, WidgetValueTrait,
 };
 use egui_phosphor::regular as icons;
-use spinney_graph::{Category, Document, Literal, Spec, Type, WireType};
+use spinney_graph::{Category, Document, Literal, Problem, Spec, Type, WireType};
 use spinney_pipeline::NodeReport;
 
 use crate::live::milliseconds;
@@ -20,6 +20,7 @@ pub const WIDTH: f32 = 200.0;
 pub const HEADER: f32 = 32.0;
 const MARGIN: f32 = 5.0;
 const ROW: f32 = 27.0;
+const NOTE_LINE: f32 = 14.0;
 
 /// Whether a node's id was made up for it, and so means nothing to the user.
 pub fn is_generated(document: &Document, id: &str) -> bool {
@@ -33,9 +34,23 @@ pub fn title(document: &Document, id: &str) -> String {
     theme::label(if is_generated(document, id) { unnamed() } else { id })
 }
 
+/// A problem, with its node named as the user knows it.
+pub fn described(document: &Document, problem: &Problem) -> String {
+    let node = problem.node().filter(|id| document.nodes().contains_key(*id));
+    node.map_or_else(|| problem.message.clone(), |id| format!("{}: {}", title(document, id), problem.message))
+}
+
 /// A node's height on the canvas, without an error's text.
 pub fn height(document: &Document, id: &str) -> f32 {
-    HEADER + ROW * (rows(document, id).iter().map(Row::rows).sum::<f32>() + 1.0) + 2.0 * MARGIN
+    HEADER
+        + ROW * (rows(document, id).iter().map(Row::rows).sum::<f32>() + 1.0)
+        + note_height(&document.nodes()[id].note)
+        + 2.0 * MARGIN
+}
+
+/// Room for a note, whose last line is cut short if it needs more.
+fn note_height(note: &str) -> f32 {
+    NOTE_LINE * note.chars().count().div_ceil(28).min(5) as f32
 }
 
 /// The rows on a node: its pins, its featured values, and whatever else is wired.
@@ -154,6 +169,7 @@ pub struct Card {
     report: Option<NodeReport>,
     /// The kind, where the title does not say it.
     kind: Option<String>,
+    note: String,
 }
 
 impl Card {
@@ -165,6 +181,7 @@ impl Card {
             icon: declaration.and_then(|declaration| theme::icon(declaration.icon)).unwrap_or(icons::QUESTION),
             output: (category != Some(Category::Output)).then(|| Pin(document.output_type(id))),
             kind: Some(theme::label(&document.nodes()[id].kind)).filter(|kind| *kind != title),
+            note: document.nodes()[id].note.clone(),
             title,
             category,
             report,
@@ -228,6 +245,17 @@ impl NodeDataTrait for Card {
     fn bottom_ui(&self, ui: &mut Ui, _: NodeId, _: &Cards, &mut Zoom(zoom): &mut Zoom) -> Responses {
         if self.output.is_none() {
             self.footer(ui, zoom);
+        }
+        if !self.note.is_empty() {
+            let (_, rect) = ui.allocate_space(vec2(ui.available_width(), note_height(&self.note) * zoom));
+            let mut job = egui::text::LayoutJob::simple(
+                self.note.clone(),
+                egui::FontId::proportional(11.0 * zoom),
+                theme::NOTE,
+                rect.width(),
+            );
+            job.wrap.max_rows = (note_height(&self.note) / NOTE_LINE) as usize;
+            ui.painter().galley(rect.min, ui.fonts(|fonts| fonts.layout_job(job)), theme::NOTE);
         }
         if let Some(Err(error)) = &self.report {
             ui.add(

@@ -15,7 +15,7 @@ use egui::{Align2, Key, PointerButton, Pos2, Rect, Response, Sense, Shape, Ui, V
 use spinney_graph::{Document, Edit, Position};
 
 pub use adding::exposing;
-pub use card::title;
+pub use card::{described, title};
 pub use layout::placed;
 
 use crate::live::Reports;
@@ -57,7 +57,7 @@ impl Canvas {
     }
 
     pub fn frame_all(&mut self) {
-        self.camera = Camera::default();
+        self.camera = Camera::overview();
     }
 
     /// Opens the node search at the pointer, or in the middle if the pointer is elsewhere.
@@ -69,9 +69,14 @@ impl Canvas {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, reports: &Arc<Reports>) {
-        let background = widgets::named(ui.allocate_response(ui.available_size(), Sense::click_and_drag()), "Canvas");
-        ui.set_clip_rect(background.rect);
-        self.camera.occupy(background.rect, || layout::extent(session.document()));
+        let (id, rect) = ui.allocate_space(ui.available_size());
+        // Short of the panels' dividers, which would otherwise be hard to grab.
+        let background = widgets::named(
+            ui.interact(Rect::from_min_max(rect.min, rect.max - Vec2::splat(4.0)), id, Sense::click_and_drag()),
+            "Canvas",
+        );
+        ui.set_clip_rect(rect);
+        self.camera.occupy(rect, || layout::extent(session.document()));
         if self.popup.is_none() {
             self.camera.steer(ui, background.contains_pointer());
         }
@@ -95,7 +100,9 @@ impl Canvas {
         // Wires go under the nodes, but only the nodes know where their pins are.
         let wires = ui.painter().add(Shape::Noop);
         let document = session.document().clone();
-        self.view.follow(session.history(), reports);
+        if let [added] = &self.view.follow(session.history(), reports)[..] {
+            self.camera.reveal(layout::rect(&document, added));
+        }
         let (drawn, events) = self.view.show(ui, &self.camera, &document, &session.selection);
         let loose = if let Gesture::Wiring(loose) = &self.gesture { Some(loose) } else { None };
         ui.painter().set(wires, wiring::wires(&document, &drawn, &self.camera, loose));

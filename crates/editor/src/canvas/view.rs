@@ -84,13 +84,14 @@ pub struct View {
 }
 
 impl View {
-    pub fn follow(&mut self, history: &History, reports: &Arc<Reports>) {
+    /// Catches up with the document, and gives the ids of the nodes that are new to it.
+    pub fn follow(&mut self, history: &History, reports: &Arc<Reports>) -> Vec<String> {
         if self
             .mirrored
             .as_ref()
             .is_some_and(|(revision, known)| *revision == history.revision() && Arc::ptr_eq(known, reports))
         {
-            return;
+            return Vec::new();
         }
         let (document, mut cards) = (history.document(), Cards::new());
         let (mut outputs, mut wires) = (HashMap::new(), Vec::new());
@@ -99,18 +100,21 @@ impl View {
             let output = card.output;
             let card = cards.add_node(String::new(), card, |_, _| ());
             for row in card::rows(document, id) {
-                let (key, sources) = (row.key.clone(), node.sources(&row.key));
+                let (label, sources) = (theme::label(&row.key), node.sources(&row.key));
                 let kind =
                     if row.pin.is_some() { InputParamKind::ConnectionOrConstant } else { InputParamKind::ConstantOnly };
                 let (pin, most) = (row.pin.unwrap_or(Pin(None)), NonZeroU32::new(1).filter(|_| !row.many));
-                wires.push((cards.add_wide_input_param(card, key, pin, row, kind, most, true), sources));
+                wires.push((cards.add_wide_input_param(card, label, pin, row, kind, most, true), sources));
             }
             outputs.extend(output.map(|pin| (id, cards.add_output_param(card, String::new(), pin))));
         }
         for (input, sources) in wires {
             cards.connections.insert(input, sources.iter().filter_map(|source| outputs.get(source).copied()).collect());
         }
+        let known: BTreeSet<&String> = self.cards.nodes.values().map(|card| &card.user_data.id).collect();
+        let added = document.nodes().keys().filter(|id| !known.contains(id)).cloned().collect();
         (self.cards, self.mirrored) = (cards, Some((history.revision(), reports.clone())));
+        added
     }
 
     pub fn show(
@@ -175,8 +179,10 @@ impl View {
         // The library's rectangle hangs below its contents by half a title, less its rounding.
         node.rect = rects[&card].with_max_y(rects[&card].bottom() - (card::HEADER + 5.0) * zoom / 2.0 + 4.0 * zoom);
         let port = |id: AnyParameterId| ports.get(&id).cloned();
-        node.inputs =
-            shown.inputs.iter().filter_map(|(key, input)| Some((key.clone(), port((*input).into())?))).collect();
+        node.inputs = shown
+            .input_ids()
+            .filter_map(|input| Some((self.cards[input].value.key.clone(), port(input.into())?)))
+            .collect();
         node.output = shown.output_ids().find_map(|output| port(output.into())).map_or(node.output, |places| places[0]);
         // The library's own colours are fixed. Its first two shapes are the outline and the body.
         ui.painter()

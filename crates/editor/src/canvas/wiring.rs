@@ -109,7 +109,7 @@ impl LooseWire {
             return Err(format!(
                 "`{}` takes {}, and this wire carries {}",
                 theme::label(pin),
-                wanted.with_article(),
+                wanted.wanted(),
                 given.with_article()
             ));
         }

@@ -6,9 +6,8 @@ mod prompt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
 
-use spinney_core::Cancel;
 use spinney_graph::Problem;
-use spinney_pipeline::{Grower, Library, Opened, Origin};
+use spinney_pipeline::{Grower, Library, Opened};
 
 use crate::command::Command;
 use crate::session::{Session, sentence};
@@ -43,7 +42,7 @@ enum Step {
     /// The graph may go.
     Left(Command),
     Picking(Purpose, Box<Picker>),
-    Replacing(Purpose, PathBuf),
+    Replacing(&'static str, Purpose, PathBuf),
     Failed(&'static str, String),
 }
 
@@ -51,8 +50,8 @@ pub struct Files {
     step: Step,
     grower: Arc<Grower>,
     library: Library,
-    /// Cleared once the system has shown that it has no dialogs.
-    system_dialogs: bool,
+    /// Cleared by the user, or once the system has shown that it has no dialogs.
+    pub system_dialogs: bool,
     /// The last export's folder.
     export_folder: Option<PathBuf>,
     exports: Vec<mpsc::Receiver<Result<PathBuf, String>>>,
@@ -79,6 +78,10 @@ impl Files {
 
     pub fn save(&mut self, ctx: &egui::Context, session: &mut Session, then: Option<Command>) {
         match session.path.clone() {
+            Some(path) if session.is_changed_on_disk() => {
+                self.step =
+                    Step::Replacing("Another program has changed this file. Replace it?", Purpose::Save(then), path)
+            }
             Some(path) => self.step = Self::saved(session, &path, then),
             None => self.save_as(ctx, session, then),
         }
@@ -173,14 +176,14 @@ impl Files {
                     Answer::Waiting => self.step = Step::Picking(purpose, picker),
                     Answer::Cancelled => {}
                     Answer::Chosen(path) => return self.use_file(ctx, session, purpose, &path),
-                    Answer::Unconfirmed(path) => self.step = Step::Replacing(purpose, path),
+                    Answer::Unconfirmed(path) => self.step = Step::Replacing("Replace this file?", purpose, path),
                 }
             }
-            Step::Replacing(purpose, path) => {
-                match prompt::ask(ctx, "Replace this file?", &path.display().to_string(), &["Replace", "Cancel"]) {
+            Step::Replacing(question, purpose, path) => {
+                match prompt::ask(ctx, question, &path.display().to_string(), &["Replace", "Cancel"]) {
                     Some(0) => return self.use_file(ctx, session, purpose, &path),
                     Some(_) => {}
-                    None => self.step = Step::Replacing(purpose, path),
+                    None => self.step = Step::Replacing(question, purpose, path),
                 }
             }
             Step::Failed(title, why) => {
@@ -228,13 +231,12 @@ impl Files {
         session.tell(format!("Exporting {}…", path.display()));
         self.export_folder = path.parent().map(Path::to_path_buf);
         let (ctx, grower, document) = (ctx.clone(), self.grower.clone(), session.document().clone());
-        let origin = Origin { graph: session.name.clone(), seed: document.seed(), ..Origin::default() };
+        let origin = session.origin();
         let (sender, receiver) = mpsc::channel();
         self.exports.push(receiver);
         std::thread::spawn(move || {
-            let model = grower
-                .model(&document, &Cancel::default())
-                .map_err(|failure| sentence(&Problem::from(failure).to_string()));
+            let model =
+                grower.exportable_model(&document).map_err(|failure| sentence(&Problem::from(failure).to_string()));
             let written = model
                 .and_then(|model| spinney_pipeline::export(&model, &origin, &path).map_err(|error| error.to_string()));
             sender.send(written.map(|()| path)).ok();

@@ -38,16 +38,16 @@ enum Dialog {
 pub struct Picker {
     request: Request,
     dialog: Dialog,
-    /// Whether the offered name has been selected, so that typing replaces it.
-    name_selected: bool,
+    /// Whether the next field to take the focus holds a name or a path that typing should replace.
+    select_next: bool,
 }
 
 impl Picker {
     pub fn open(ctx: &egui::Context, request: Request, try_system: bool) -> Self {
         Self {
+            select_next: request.new_name.is_some(),
             dialog: if try_system { system_dialog(ctx, request.clone()) } else { own_dialog(&request) },
             request,
-            name_selected: false,
         }
     }
 
@@ -57,6 +57,9 @@ impl Picker {
 
     pub fn show(&mut self, ctx: &egui::Context) -> Answer {
         prompt::veil(ctx);
+        let [slash, escape] =
+            [egui::Key::Slash, egui::Key::Escape].map(|key| ctx.input(|input| input.key_pressed(key)));
+        self.select_next |= slash && ctx.memory(egui::Memory::focused).is_none();
         match &mut self.dialog {
             Dialog::System(answer) => match answer.try_recv() {
                 Err(mpsc::TryRecvError::Empty) => Answer::Waiting,
@@ -70,13 +73,13 @@ impl Picker {
             },
             Dialog::Own(dialog) => match dialog.update(ctx).state() {
                 DialogState::Open => {
-                    if let Some((field, name)) = ctx.memory(egui::Memory::focused).zip(self.request.new_name.as_ref())
-                        && !self.name_selected
+                    if let Some(field) =
+                        ctx.memory(egui::Memory::focused).filter(|_| std::mem::take(&mut self.select_next))
                     {
-                        self.name_selected = true;
-                        widgets::select_all(ctx, field, name);
+                        widgets::select_all(ctx, field);
                     }
-                    Answer::Waiting
+                    // The dialog's own Escape would only leave its text field.
+                    if escape { Answer::Cancelled } else { Answer::Waiting }
                 }
                 DialogState::Selected(path) => self.completed(path),
                 _ => Answer::Cancelled,

@@ -46,8 +46,9 @@ pub fn show(ui: &mut Ui, rows: &mut Rows<'_>, document: &Document, reader: &str,
                 let bounds =
                     Spec { slider: [-1.0, 1.0].map(|sign| sign * 10f64.powf(reach)), ..Spec::new(Type::Number, None) };
                 if let Some(Literal::Number(bound)) = field(ui, label, bounds, spec.slider[end].into()) {
-                    let mut slider = spec.slider;
-                    slider[end] = bound.clamp(spec.range[0], spec.range[1]);
+                    // Each end pushes the other before it.
+                    let (bound, [low, high]) = (bound.clamp(spec.range[0], spec.range[1]), spec.slider);
+                    let slider = if end == 0 { [bound, high.max(bound)] } else { [low.min(bound), bound] };
                     edits = redefined(Spec { slider, ..spec.clone() });
                 }
             }
@@ -80,5 +81,9 @@ fn retyped(spec: &Spec, kind: Type) -> Spec {
         Type::Choice(_) | Type::Text | Type::Path | Type::ExposedName => Some("".into()),
         Type::Pin(_) => None,
     };
-    Spec { help: spec.help.clone(), ..Spec::new(kind, default) }
+    if kind.is_numeric() && spec.kind.is_numeric() {
+        Spec { kind, default, ..spec.clone() }
+    } else {
+        Spec { help: spec.help.clone(), ..Spec::new(kind, default) }
+    }
 }

@@ -2,7 +2,7 @@
 
 use egui::{Align, Align2, Button, Layout, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
-use spinney_graph::{Document, Edit, Node, Param, Type};
+use spinney_graph::{Category, Declaration, Document, Edit, Node, Output, Param, Type};
 use spinney_pipeline::NodeReport;
 
 use super::exposed;
@@ -14,7 +14,7 @@ use crate::widgets::{ValueRow, named, paint_text, text_field};
 
 pub fn show(ui: &mut Ui, rows: &mut Rows<'_>, document: &Document, id: &str, report: Option<&NodeReport>) {
     let (node, declaration) = (&document.nodes()[id], document.declaration(id));
-    header(ui, rows, id, node, declaration.and_then(|declaration| theme::icon(declaration.icon)));
+    header(ui, rows, id, node, declaration);
     if let Some(declaration) = declaration {
         ui.label(RichText::new(sentence(declaration.help)).color(theme::FAINT));
     }
@@ -35,18 +35,24 @@ pub fn show(ui: &mut Ui, rows: &mut Rows<'_>, document: &Document, id: &str, rep
     });
 }
 
-fn header(ui: &mut Ui, rows: &mut Rows<'_>, id: &str, node: &Node, icon: Option<&str>) {
+fn header(ui: &mut Ui, rows: &mut Rows<'_>, id: &str, node: &Node, declaration: Option<&Declaration>) {
+    let icon = declaration.and_then(|declaration| theme::icon(declaration.icon));
+    let draws = declaration.is_some_and(|kind| {
+        !matches!(kind.category, Category::Arrange | Category::Output) && kind.output != Output::Exposed
+    });
     ui.horizontal(|ui| {
         ui.label(theme::with_icon(icon.unwrap_or(icons::QUESTION), &theme::label(&node.kind), 16.0, theme::BRIGHT));
         ui.add_space(6.0);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let reroll =
-                named(ui.add(Button::new(theme::with_icon(icons::DICE_FIVE, "Reroll", 13.0, theme::TEXT))), "Reroll");
+            let reroll = named(
+                ui.add_enabled(draws, Button::new(theme::with_icon(icons::DICE_FIVE, "Reroll", 13.0, theme::TEXT))),
+                "Reroll",
+            );
             if reroll.on_hover_text("Draw this node's random numbers again").clicked() {
                 rows.session.apply([Edit::Salt { id: id.into(), salt: Edit::fresh_salt() }]);
             }
             let (_, fields) = ui.allocate_space(vec2(ui.available_width(), ui.spacing().interact_size.y));
-            let (name, note) = fields.split_left_right_at_fraction(0.3);
+            let (name, note) = fields.split_left_right_at_fraction(0.42);
             let (response, renamed) =
                 text_field(ui, name.with_max_x(name.right() - 8.0), &format!("Id of {id}"), id, "Id");
             response.on_hover_text("Its id, in the file and for --set. Renaming it does not change the plant.");

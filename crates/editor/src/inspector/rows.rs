@@ -8,7 +8,7 @@ use crate::session::{Session, sentence};
 use crate::theme;
 use crate::widgets::{Change, ValueRow, named};
 
-const COLUMN_WIDTH: f32 = 250.0;
+const COLUMN_WIDTH: f32 = 225.0;
 
 /// Turns what is done in rows into edits.
 pub struct Rows<'a> {
@@ -24,7 +24,7 @@ pub fn space(ui: &mut Ui, rows: f32) -> Rect {
 
 /// Lays items of the given heights down as many columns as fit.
 pub fn columns(ui: &mut Ui, heights: &[f32], mut item: impl FnMut(&mut Ui, usize)) {
-    let count = ((ui.available_width() / COLUMN_WIDTH) as usize).max(1);
+    let count = ((ui.available_width() / COLUMN_WIDTH) as usize).clamp(1, heights.len().max(1));
     let each = (heights.iter().sum::<f32>() / count as f32).ceil().max(1.0);
     ui.spacing_mut().item_spacing.x = 14.0;
     ui.columns(count, |columns| {
@@ -41,7 +41,13 @@ pub fn icon_button(ui: &mut Ui, rect: Rect, icon: &str, lit: bool, name: &str) -
     let mut ui = ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect));
     ui.spacing_mut().button_padding = vec2(0.0, 0.0);
     let glyph = theme::with_icon(icon, "", 12.5, if lit { theme::ACCENT } else { theme::FAINT });
-    named(ui.put(rect, Button::new(glyph).fill(theme::RAISED)), name)
+    named(
+        ui.put(
+            rect,
+            Button::new(glyph).fill(theme::RAISED).sense(egui::Sense { focusable: false, ..egui::Sense::click() }),
+        ),
+        name,
+    )
 }
 
 /// Cuts room for an icon button off the right of a row.

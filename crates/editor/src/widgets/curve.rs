@@ -14,7 +14,8 @@ pub fn curve(ui: &Ui, rect: Rect, name: &str, label: &str, curve: &Curve, top: f
         shown.union(Rect::from_pos(point.into()))
     });
     let handle = ui.spacing().interact_size.y / 6.0;
-    let plot = rect.shrink(2.0 * handle);
+    let (caption, plot) = rect.shrink2(vec2(2.0 * handle, 0.0)).split_top_bottom_at_y(rect.top() + 5.0 * handle);
+    let plot = plot.with_max_y(plot.bottom() - 2.0 * handle);
     let to_screen = RectTransform::from_to(shown, Rect::from_min_max(plot.left_bottom(), plot.right_top()));
     let from_screen = |at: Pos2| {
         let point = shown.clamp(to_screen.inverse() * at);
@@ -27,7 +28,15 @@ pub fn curve(ui: &Ui, rect: Rect, name: &str, label: &str, curve: &Curve, top: f
     for level in [0.0, 1.0] {
         painter.hline(plot.x_range(), (to_screen * pos2(0.0, level)).y, Stroke::new(1.0, theme::RAISED));
     }
-    paint_text(ui, rect.shrink2(vec2(2.0 * handle, handle / 2.0)), Align2::CENTER_TOP, label, theme::FAINT);
+    paint_text(ui, caption, Align2::LEFT_CENTER, label, theme::FAINT);
+    let pointed_at = ui.ctx().pointer_hover_pos().filter(|_| background.contains_pointer()).map(from_screen);
+    paint_text(
+        ui,
+        caption,
+        Align2::RIGHT_CENTER,
+        &pointed_at.map_or_else(|| format!("0 to {}", shown.max.y), |[x, y]| format!("{x:.2}, {y:.2}")),
+        theme::FAINT,
+    );
     let along = (0..=48).map(|step| egui::lerp(shown.x_range(), step as f32 / 48.0));
     let color = if curve.is_empty() { theme::FAINT } else { theme::ACCENT };
     painter

@@ -26,10 +26,17 @@ impl Slider<'_> {
         }
         let response = ui.interact(rect, id, Sense::click_and_drag()).on_hover_cursor(CursorIcon::ResizeHorizontal);
         response.widget_info(|| WidgetInfo::slider(true, self.value, self.name));
-        if response.clicked() {
+        // Tab brings the focus here, and the user means to type.
+        if response.clicked() || response.gained_focus() {
             self.start_typing(ui, id);
         }
-        let dragged = response.dragged_by(PointerButton::Primary).then(|| self.dragged(ui, &response));
+        let abandoned = response.drag_stopped() && ui.input(|input| input.key_pressed(Key::Escape));
+        let began_at = || ui.data(|data| data.get_temp::<(f64, f64)>(id.with("drag"))).map(|(_, first)| first);
+        let dragged = if abandoned {
+            began_at()
+        } else {
+            response.dragged_by(PointerButton::Primary).then(|| self.dragged(ui, &response))
+        };
         self.paint(ui, &response, dragged.unwrap_or(self.value));
         (response, dragged.filter(|&value| value != self.value).map(Ok))
     }
@@ -84,7 +91,7 @@ impl Slider<'_> {
 
     fn start_typing(&self, ui: &Ui, id: Id) {
         let (text, field) = (self.value.to_string(), id.with("field"));
-        super::select_all(ui.ctx(), field, &text);
+        super::select_all(ui.ctx(), field);
         ui.data_mut(|data| data.insert_temp(id, text));
         ui.memory_mut(|memory| memory.request_focus(field));
         ui.ctx().request_repaint();

@@ -1,10 +1,10 @@
 use egui::text::{CCursor, CCursorRange};
 use egui::{Align, Id, Key, Rect, Response, TextEdit, Ui, UiBuilder, vec2};
 
-/// Selects the whole of a field that holds `text`.
-pub fn select_all(ctx: &egui::Context, field: Id, text: &str) {
+/// Selects the whole of a field.
+pub fn select_all(ctx: &egui::Context, field: Id) {
     let mut state = TextEdit::load_state(ctx, field).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(usize::from(u16::MAX)))));
     state.store(ctx, field);
 }
 

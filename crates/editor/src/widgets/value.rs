@@ -63,11 +63,21 @@ impl ValueRow<'_> {
                 named(ui.checkbox(&mut on, ""), self.name).changed().then_some(Change::Set(on.into()))
             }),
             Literal::Color(Color(rgb)) => self.labelled(ui, rect, |ui, rect| {
-                let mut rgb = *rgb;
-                ui.spacing_mut().interact_size = rect.size();
-                named(ui.color_edit_button_srgb(&mut rgb), self.name)
-                    .changed()
-                    .then_some(Change::Set(Color(rgb).into()))
+                let (mut picked, (swatch, field)) =
+                    (*rgb, rect.split_left_right_at_fraction(if self.roomy { 0.36 } else { 1.0 }));
+                ui.spacing_mut().interact_size = swatch.size();
+                let changed = named(ui.color_edit_button_srgb(&mut picked), self.name).changed();
+                let typed = self.roomy.then(|| {
+                    text_field(
+                        ui,
+                        field.with_min_x(field.left() + 3.0),
+                        &format!("{} hex", self.name),
+                        &Color(*rgb).to_string(),
+                        "",
+                    )
+                    .1
+                });
+                changed.then_some(Color(picked).into()).or(typed.flatten().map(Literal::Text)).map(Change::Set)
             }),
             Literal::Text(text) | Literal::Unknown(text) => {
                 self.labelled(ui, rect, |ui, rect| self.text(ui, rect, text))
@@ -93,7 +103,7 @@ impl ValueRow<'_> {
         rect: Rect,
         control: impl FnOnce(&mut Ui, Rect) -> Option<Change>,
     ) -> (Response, Option<Change>) {
-        let (left, right) = rect.split_left_right_at_fraction(0.42);
+        let (left, right) = rect.split_left_right_at_fraction(if self.spec.kind == Type::Path { 0.2 } else { 0.42 });
         let response = self.caption(ui, left, self.label);
         (response, control(&mut ui.new_child(UiBuilder::new().id_salt(self.name).max_rect(right)), right))
     }
@@ -134,7 +144,7 @@ impl ValueRow<'_> {
                 ui.spacing_mut().button_padding.y = 0.0;
                 let list = egui::ComboBox::from_id_salt(self.name)
                     .width(rect.width())
-                    .height(420.0)
+                    .height(520.0)
                     .truncate()
                     .selected_text(theme::label(text));
                 let shown = list.show_ui(ui, |ui| {
@@ -168,7 +178,7 @@ impl ValueRow<'_> {
             rect.with_min_x(rect.left() + row / 2.0)
         };
         let along_stem = along_stem || !shape.along_stem.is_empty();
-        let (spread_rect, parent_rect, stem_rect) = (space(1.0), space(2.5), along_stem.then(|| space(2.5)));
+        let (spread_rect, parent_rect, stem_rect) = (space(1.0), space(3.5), along_stem.then(|| space(3.5)));
 
         let name = format!("{} spread", self.name);
         let slider = Slider {

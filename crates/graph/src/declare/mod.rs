@@ -15,6 +15,8 @@ use crate::{Value, WireType, unknown};
 pub enum Category {
     /// Grows stems.
     Structure,
+    /// Bends, cuts and dresses stems.
+    Shaping,
     /// Makes and places leaves.
     Organs,
     /// Describes surfaces.

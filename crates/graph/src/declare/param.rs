@@ -1,4 +1,5 @@
 use spinney_core::field::{Attribute, Operation};
+use spinney_core::plant::End;
 use spinney_core::{Color, Curve};
 
 use super::{Spec, Type, Unit};
@@ -18,6 +19,8 @@ pub trait Choice: Copy + PartialEq + 'static {
 choice!(impl Attribute {
     AlongStem = "along_stem", AlongParent = "along_parent", Height = "height", Order = "order", Radius = "radius",
 });
+
+choice!(impl End { Pointed = "pointed", Domed = "domed", Broken = "broken" });
 
 choice!(impl Operation {
     Add = "add", Subtract = "subtract", Multiply = "multiply", Divide = "divide", Power = "power", Min = "min",
@@ -39,11 +42,21 @@ pub struct Param {
     pub along_stem: bool,
     /// It applies only while the named choice is one of these options.
     pub when: Option<(&'static str, Vec<&'static str>)>,
+    /// It applies only while nothing is wired to this pin.
+    pub unless_wired: Option<&'static str>,
 }
 
 impl Param {
     fn new(kind: Type, default: Option<Literal>) -> Self {
-        Self { key: "", spec: Spec::new(kind, default), many: false, featured: false, along_stem: false, when: None }
+        Self {
+            key: "",
+            spec: Spec::new(kind, default),
+            many: false,
+            featured: false,
+            along_stem: false,
+            when: None,
+            unless_wired: None,
+        }
     }
 
     /// A pin with no value of its own.
@@ -143,10 +156,31 @@ impl Param {
         Self { featured: true, ..self }
     }
 
+    /// Shows it on the node only once it is wired.
+    #[must_use]
+    pub fn hidden(self) -> Self {
+        Self { featured: false, ..self }
+    }
+
+    /// Gives a shape a curve along the parent to start with.
+    #[must_use]
+    pub fn along_parent(mut self, points: &[[f32; 2]]) -> Self {
+        if let Some(Literal::Shape(shape)) = &mut self.spec.default {
+            shape.along_parent = Curve::new(points);
+        }
+        self
+    }
+
     /// Makes it apply only while the choice `key` is one of `options`.
     #[must_use]
     pub fn when<C: Choice>(self, key: &'static str, options: &[C]) -> Self {
         Self { when: Some((key, options.iter().map(|option| option.key()).collect())), ..self }
+    }
+
+    /// Makes it apply only while nothing is wired to `pin`.
+    #[must_use]
+    pub fn unless_wired(self, pin: &'static str) -> Self {
+        Self { unless_wired: Some(pin), ..self }
     }
 
     #[doc(hidden)]

@@ -1,10 +1,9 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use spinney_core::Key;
 
 use super::{Document, Node, Position};
-use crate::file::parse_argument;
 use crate::{Declaration, Literal, Problem, Spec, unknown};
 
 /// One change to a document. Every interface makes its changes through these.
@@ -13,8 +12,8 @@ use crate::{Declaration, Literal, Problem, Spec, unknown};
 pub enum Edit {
     /// Adds a node of `kind` with default values. It takes its salt from its `id`.
     Add { id: String, kind: String },
-    /// Removes a node and its wires.
-    Remove { id: String },
+    /// Removes nodes and their wires.
+    Remove(BTreeSet<String>),
     /// Gives a node another id. The plant does not change.
     Rename { id: String, to: String },
     /// Puts a node somewhere on the canvas.
@@ -72,27 +71,6 @@ impl Document {
         Ok(())
     }
 
-    /// The edits that give `value` to an exposed parameter (`NAME`) or to any (`NODE_ID.KEY`).
-    ///
-    /// A wire into that parameter is removed, since it would hide the value.
-    pub fn assignment(&self, target: &str, value: Literal) -> Vec<Edit> {
-        let Some((id, key)) = target.split_once('.') else {
-            return vec![Edit::SetExposed { name: target.into(), value }];
-        };
-        let sources = self.nodes.get(id).map_or(&[][..], |node| node.sources(key));
-        let cuts = sources.iter().map(|from| Edit::Disconnect { from: from.clone(), to: id.into(), pin: key.into() });
-        cuts.chain([Edit::Set { id: id.into(), key: key.into(), value }]).collect()
-    }
-
-    /// Reads `text`, as typed on a command line, as a value for `target`.
-    pub fn parse_value(&self, target: &str, text: &str) -> Result<Literal, Problem> {
-        let (spec, key) = match target.split_once('.') {
-            Some((id, key)) => (self.spec_of(id, key)?, key),
-            None => (self.exposed_spec(target)?, target),
-        };
-        parse_argument(spec, key, text).map_err(|message| Problem::new(&[], message))
-    }
-
     fn change(&mut self, edit: Edit) -> Result<(), Problem> {
         match edit {
             Edit::Add { id, kind } => {
@@ -100,11 +78,11 @@ impl Document {
                 refuse_taken(&self.nodes, "a node", &id)?;
                 self.nodes.insert(id.clone(), Arc::new(Node::new(&id, &kind, Some(declaration))));
             }
-            Edit::Remove { id } => self.replace_id(&id, None)?,
+            Edit::Remove(ids) => self.replace_ids(&ids, None)?,
             Edit::Rename { id, to } if id == to => self.node(&id).map(drop)?,
             Edit::Rename { id, to } => {
                 refuse_taken(&self.nodes, "a node", &to)?;
-                self.replace_id(&id, Some(&to))?;
+                self.replace_ids(&[id].into(), Some(&to))?;
             }
             Edit::Move { id, to } => {
                 self.node(&id)?;
@@ -150,15 +128,20 @@ impl Document {
         Ok(())
     }
 
-    /// Gives a node a new id, or with none removes it, along with all that mentions it.
-    fn replace_id(&mut self, id: &str, new: Option<&str>) -> Result<(), Problem> {
-        self.node(id)?;
-        move_entry(&mut self.nodes, id, new);
-        move_entry(&mut self.layout, id, new);
-        self.move_comments(&["nodes", "layout"], id, new);
-        for node in self.nodes.values_mut().filter(|node| node.wires.values().flatten().any(|source| source == id)) {
+    /// Gives nodes a new id, or with none removes them, along with all that mentions them.
+    fn replace_ids(&mut self, ids: &BTreeSet<String>, new: Option<&str>) -> Result<(), Problem> {
+        for id in ids {
+            self.node(id)?;
+            move_entry(&mut self.nodes, id, new);
+            move_entry(&mut self.layout, id, new);
+        }
+        self.move_comments(&["nodes", "layout"], ids, new);
+        for node in
+            self.nodes.values_mut().filter(|node| node.wires.values().flatten().any(|source| ids.contains(source)))
+        {
             Arc::make_mut(node).wires.retain(|_, sources| {
-                let replaced = |source: String| if source == id { new.map(String::from) } else { Some(source) };
+                let replaced =
+                    |source: String| if ids.contains(&source) { new.map(String::from) } else { Some(source) };
                 *sources = sources.drain(..).filter_map(replaced).collect();
                 !sources.is_empty()
             });
@@ -170,22 +153,22 @@ impl Document {
     fn replace_exposed(&mut self, name: &str, new: Option<&str>) -> Result<(), Problem> {
         self.exposed_spec(name)?;
         move_entry(&mut self.exposed, name, new);
-        self.move_comments(&["exposed"], name, new);
+        self.move_comments(&["exposed"], &[name.into()].into(), new);
         let reads =
             |id: &String| self.exposed_name(id).filter(|(_, read)| *read == name).map(|(key, _)| (id.clone(), key));
         for (id, key) in self.nodes.keys().filter_map(reads).collect::<Vec<_>>() {
             self.change(match new {
                 Some(new) => Edit::Set { id, key: key.into(), value: new.into() },
-                None => Edit::Remove { id },
+                None => Edit::Remove([id].into()),
             })?;
         }
         Ok(())
     }
 
-    fn move_comments(&mut self, sections: &[&str], name: &str, new: Option<&str>) {
+    fn move_comments(&mut self, sections: &[&str], names: &BTreeSet<String>, new: Option<&str>) {
         Arc::make_mut(&mut self.comments).retain_mut(|comment| match &mut comment.path[..] {
-            [section, owner, ..] if sections.contains(&section.as_str()) && owner == name => {
-                new.map(|new| *owner = new.into()).is_some()
+            [section, owner, ..] if sections.contains(&section.as_str()) && names.contains(owner) => {
+                new.map(|new| *owner = new.into()).is_some() || comment.is_heading()
             }
             _ => true,
         });
@@ -200,12 +183,12 @@ impl Document {
         Ok(Arc::make_mut(self.nodes.entry(id.into()).or_insert(node)))
     }
 
-    fn spec_of(&self, id: &str, key: &str) -> Result<&'static Spec, Problem> {
+    pub(super) fn spec_of(&self, id: &str, key: &str) -> Result<&'static Spec, Problem> {
         let param = self.catalog.find(&self.node(id)?.kind).and_then(|declaration| declaration.param(key));
         Ok(&param.map_err(|message| Problem::new(&["nodes", id], message))?.spec)
     }
 
-    fn exposed_spec(&self, name: &str) -> Result<&Spec, Problem> {
+    pub(super) fn exposed_spec(&self, name: &str) -> Result<&Spec, Problem> {
         let names = self.exposed.keys().map(String::as_str);
         self.exposed.get(name).ok_or_else(|| Problem::new(&[], unknown("exposed parameter", name, names)))
     }

@@ -2,6 +2,7 @@
 
 mod edit;
 mod history;
+mod overrides;
 mod validate;
 
 use std::collections::BTreeMap;
@@ -47,9 +48,10 @@ impl Node {
 
     /// Whether `param` applies, given the node's choices. A wired choice could be anything.
     pub fn uses(&self, param: &Param) -> bool {
-        param.when.as_ref().is_none_or(|(key, options)| {
-            self.wires.contains_key(*key) || self.text(key).is_some_and(|chosen| options.contains(&chosen))
-        })
+        !param.unless_wired.is_some_and(|pin| self.wires.contains_key(pin))
+            && param.when.as_ref().is_none_or(|(key, options)| {
+                self.wires.contains_key(*key) || self.text(key).is_some_and(|chosen| options.contains(&chosen))
+            })
     }
 }
 

@@ -77,10 +77,19 @@ impl Document {
             if !seen.insert(source) {
                 return Err(format!("`{source}` is wired into `{pin}` twice"));
             }
+            // Only a path is counted from the graph's folder.
+            if param.spec.kind == Type::Path
+                && self
+                    .exposed_name(source)
+                    .and_then(|(_, name)| self.exposed.get(name))
+                    .is_some_and(|spec| spec.kind != Type::Path)
+            {
+                return Err(format!("`{pin}` takes a parameter of type \"path\""));
+            }
             if let Some(given) = self.output_type(source).filter(|given| !given.fits(wanted)) {
                 return Err(format!(
                     "`{pin}` takes {}, but `{source}` gives {}",
-                    wanted.with_article(),
+                    wanted.wanted(),
                     given.with_article()
                 ));
             }

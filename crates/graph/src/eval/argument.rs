@@ -15,23 +15,22 @@ pub trait Argument: Sized {
     fn read(call: &Call<'_>, param: &'static Param) -> Result<Self, Failure>;
 }
 
-fn all<T: TryFrom<Value, Error = WireType>>(
+/// Evaluates each input only when it is asked for.
+fn each<T: TryFrom<Value, Error = WireType>>(
     call: &Call<'_>,
     param: &Param,
     replaced: Override,
-) -> Result<Vec<T>, Failure> {
-    let mistyped = |given: WireType| Failure::new(format!("`{}` cannot take {}", param.key, given.with_article()));
-    call.values(param, replaced)?.into_iter().map(|value| T::try_from(value).map_err(mistyped)).collect()
+) -> impl Iterator<Item = Result<T, Failure>> {
+    let mistyped = move |given: WireType| Failure::new(format!("`{}` cannot take {}", param.key, given.with_article()));
+    call.values(param, replaced).map(move |value| T::try_from(value?).map_err(mistyped))
 }
 
 fn unwired(param: &Param) -> Failure {
-    // Name what the user has to hand: a plant is a scene.
-    let wire = Some(param.spec.kind.wire()).filter(|&wire| wire != WireType::Scene).unwrap_or(WireType::Plant);
-    Failure::new(format!("wire {} into `{}`", wire.with_article(), param.key))
+    Failure::new(format!("wire {} into `{}`", param.spec.kind.wire().wanted(), param.key))
 }
 
 fn one<T: TryFrom<Value, Error = WireType>>(call: &Call<'_>, param: &Param) -> Result<T, Failure> {
-    all(call, param, Override::default())?.pop().ok_or_else(|| unwired(param))
+    each(call, param, Override::default()).next().unwrap_or_else(|| Err(unwired(param)))
 }
 
 /// A wired field as one number for the whole plant.
@@ -108,14 +107,7 @@ where
 /// A pin that may be left unwired.
 impl<T: TryFrom<Value, Error = WireType>> Argument for Option<T> {
     fn read(call: &Call<'_>, param: &'static Param) -> Result<Self, Failure> {
-        Ok(all(call, param, Override::default())?.pop())
-    }
-}
-
-/// A pin that takes one wire or more.
-impl<T: TryFrom<Value, Error = WireType>> Argument for Vec<T> {
-    fn read(call: &Call<'_>, param: &'static Param) -> Result<Self, Failure> {
-        Some(all(call, param, Override::default())?).filter(|values| !values.is_empty()).ok_or_else(|| unwired(param))
+        each(call, param, Override::default()).next().transpose()
     }
 }
 
@@ -134,6 +126,11 @@ impl<T> Argument for Deferred<T> {
 impl<T: TryFrom<Value, Error = WireType>> Deferred<T> {
     /// The input with parts of the context replaced; none if the pin is unwired.
     pub fn under(&self, call: &Call<'_>, replaced: Override) -> Result<Option<T>, Failure> {
-        Ok(all(call, self.param, replaced)?.pop())
+        each(call, self.param, replaced).next().transpose()
+    }
+
+    /// The inputs of a pin that takes many, one at a time, so that a limit can stop them early.
+    pub fn each(&self, call: &Call<'_>) -> impl Iterator<Item = Result<T, Failure>> {
+        each(call, self.param, Override::default())
     }
 }

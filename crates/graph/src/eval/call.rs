@@ -66,6 +66,9 @@ impl<'a> Call<'a> {
 
     /// The bytes of a file.
     pub fn file(&self, path: &str) -> Result<Arc<[u8]>, Failure> {
+        if path.is_empty() {
+            return Err(Failure::new("choose a file"));
+        }
         let contents = self.run.files.file(path).map_err(Failure::new)?;
         self.usage.borrow_mut().read.insert(Reading::File(path.into()), contents.digest);
         Ok(contents.value)
@@ -124,21 +127,18 @@ impl<'a> Call<'a> {
     }
 
     /// What is wired into `param`, or else its own value, or else nothing.
-    pub(super) fn values(&self, param: &Param, replaced: Override) -> Result<Vec<Value>, Failure> {
+    pub(super) fn values(&self, param: &Param, replaced: Override) -> impl Iterator<Item = Result<Value, Failure>> {
         let sources = if self.node.uses(param) { self.node.sources(param.key) } else { &[] };
-        if sources.is_empty() {
-            return self
-                .node
-                .values
-                .get(param.key)
-                .map(|literal| self.inline(param.key, literal))
-                .into_iter()
-                .collect();
-        }
+        let own = self
+            .node
+            .values
+            .get(param.key)
+            .filter(|_| sources.is_empty())
+            .map(|literal| self.inline(param.key, literal));
         sources
             .iter()
-            .map(|source| Ok(self.pull(self.run, source, replaced)?.entering(param.spec.kind.wire())))
-            .collect()
+            .map(move |source| Ok(self.pull(self.run, source, replaced)?.entering(param.spec.kind.wire())))
+            .chain(own)
     }
 
     fn pull(&self, run: &Run<'_>, id: &str, replaced: Override) -> Result<Value, Failure> {

@@ -38,7 +38,12 @@ pub struct Override {
 
 impl Override {
     /// For textures, so that all variants of a plant share them.
-    pub const FIXED_SEED: Self = Self { seed: Some(0), genome: None };
+    pub const FIXED_SEED: Self = Self::seed(0);
+
+    /// Another seed, and nothing else.
+    pub const fn seed(seed: u64) -> Self {
+        Self { seed: Some(seed), genome: None }
+    }
 
     pub(super) fn applied_to(self, context: Context) -> Context {
         Context { seed: self.seed.unwrap_or(context.seed), genome: self.genome.or(context.genome) }

@@ -1,4 +1,4 @@
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use spinney_core::{Cancel, Digest};
 
 use super::context::{Reading, Usage};
 use super::{Call, Context, Evaluator, Failure, Files};
-use crate::{Document, Value};
+use crate::{Document, Node, Value};
 
 /// A node's result.
 #[derive(Debug)]
@@ -22,6 +22,9 @@ pub struct Evaluated {
     pub time: Duration,
     pub(super) usage: Usage,
 }
+
+/// The most that one evaluation holds on to beyond the cache.
+const SETTLED_BYTES: usize = 512 << 20;
 
 type Outcome = Result<Arc<Evaluated>, Failure>;
 
@@ -53,6 +56,7 @@ pub struct Run<'a> {
     /// Failures, and results with several readers: the cache may drop those, and a graph of diamonds
     /// would then take exponential time.
     settled: RefCell<FxHashMap<Digest, Outcome>>,
+    settled_bytes: Cell<usize>,
 }
 
 impl<'a> Run<'a> {
@@ -62,15 +66,24 @@ impl<'a> Run<'a> {
         files: &'a dyn Files,
         cancel: &'a Cancel,
     ) -> Self {
-        let (enclosure, plans, settled) = Default::default();
-        Self { evaluator, document, files, cancel, enclosure, plans, settled }.planned()
+        let (enclosure, plans, settled, settled_bytes) = Default::default();
+        Self { evaluator, document, files, cancel, enclosure, plans, settled, settled_bytes }.planned()
     }
 
     /// The evaluation of a graph that a node of this one uses.
     pub(super) fn nested<'b>(&'b self, document: &'b Document, enclosure: Enclosure) -> Run<'b> {
-        let (plans, settled) = Default::default();
-        Run { evaluator: self.evaluator, document, files: self.files, cancel: self.cancel, enclosure, plans, settled }
-            .planned()
+        let (plans, settled, settled_bytes) = Default::default();
+        Run {
+            evaluator: self.evaluator,
+            document,
+            files: self.files,
+            cancel: self.cancel,
+            enclosure,
+            plans,
+            settled,
+            settled_bytes,
+        }
+        .planned()
     }
 
     fn planned(mut self) -> Self {
@@ -102,9 +115,12 @@ impl<'a> Run<'a> {
 
     /// The id of the output node, or a failure that says to add one.
     pub fn output_id(&self) -> Result<&'a str, Failure> {
-        self.document
-            .output()
-            .ok_or_else(|| Failure::new("the graph has no output node; add one and wire the plant into it"))
+        // A misspelt output is a node of unknown kind.
+        let unknown = |(id, node): (&String, &Arc<Node>)| {
+            Some(Failure::new(self.document.catalog().find(&node.kind).err()?).on(id))
+        };
+        let missing = || Failure::new("the graph has no output node; add one and wire the plant into it");
+        self.document.output().ok_or_else(|| self.document.nodes().iter().find_map(unknown).unwrap_or_else(missing))
     }
 
     pub(super) fn pull(&self, id: &str, context: Context) -> Outcome {
@@ -119,7 +135,9 @@ impl<'a> Run<'a> {
             || stacker::maybe_grow(256 << 10, 4 << 20, || self.compute(id, plan.recipe, context)),
             Ok,
         );
-        if plan.readers > 1 || outcome.is_err() {
+        let held = self.settled_bytes.get() + outcome.as_ref().map_or(0, |result| result.value.bytes());
+        if outcome.is_err() || (plan.readers > 1 && held <= SETTLED_BYTES) {
+            self.settled_bytes.set(held);
             self.settled.borrow_mut().insert(request, outcome.clone());
         }
         outcome

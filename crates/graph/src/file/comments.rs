@@ -8,6 +8,8 @@ enum Seat {
     Above,
     /// At the end of the entry's first line.
     Beside,
+    /// At the end of its last line.
+    After,
     /// Above the entry's closing bracket.
     Last,
     Below,
@@ -19,6 +21,13 @@ pub struct Comment {
     pub path: Vec<String>,
     seat: Seat,
     text: String,
+}
+
+impl Comment {
+    /// Whether it stands over a whole node or parameter. It may then be a heading, or another node commented out.
+    pub fn is_heading(&self) -> bool {
+        self.seat == Seat::Above && self.path.len() == 2
+    }
 }
 
 /// The byte at which each line starts.
@@ -41,11 +50,17 @@ pub fn gather(text: &str, outline: &Outline) -> Vec<Comment> {
     let first_from = |offset: usize| 1 + keyed.partition_point(|entry| entry.span.start < offset);
     let seat = |start: usize, within: usize| {
         let (on_line, next) = (first_from(lines.0[lines.holding(start)]), first_from(start));
-        match outline.entries.get(next) {
+        // The outermost entry that ends earlier on this line: the last to begin, or one that holds it.
+        let line_start = lines.0[lines.holding(start)];
+        let holders =
+            std::iter::successors(Some(next - 1), |&index| (index != 0).then(|| outline.entries[index].parent));
+        let ended = holders.filter(|&index| (line_start + 1..=start).contains(&outline.entries[index].span.end)).last();
+        match (ended, outline.entries.get(next)) {
             _ if start < file.start => (0, Seat::Above),
             _ if start >= file.end => (0, Seat::Below),
             _ if on_line < next => (on_line, Seat::Beside),
-            Some(entry) if entry.span.start < outline.entries[within].span.end => (next, Seat::Above),
+            (Some(entry), _) => (entry, Seat::After),
+            (_, Some(entry)) if entry.span.start < outline.entries[within].span.end => (next, Seat::Above),
             _ => (within, Seat::Last),
         }
     };
@@ -66,6 +81,7 @@ pub fn restore(text: &str, outline: &Outline, comments: &[Comment]) -> String {
         let (first, last) = (lines.holding(entry.span.start), lines.holding(entry.span.end));
         match if reached { comment.seat } else { Seat::Last } {
             Seat::Beside if beside[first].is_none() => beside[first] = Some(&comment.text),
+            Seat::After if beside[last].is_none() => beside[last] = Some(&comment.text),
             Seat::Last if last > first => above[last].push((1, &comment.text)),
             Seat::Below => above[last + 1].push((0, &comment.text)),
             _ => above[first].push((0, &comment.text)),

@@ -158,6 +158,15 @@ impl Outline {
         reached.then_some(entry)
     }
 
+    /// The number of entries in the value that `path` leads to.
+    pub fn count_within(&self, path: &[&str]) -> usize {
+        let holder = self.get(path).map(|entry| entry.span.start);
+        self.entries[1..]
+            .iter()
+            .filter(|entry| entry.parent != 0 && Some(self.entries[entry.parent].span.start) == holder)
+            .count()
+    }
+
     /// The innermost entry that holds a byte.
     pub fn at(&self, offset: usize) -> usize {
         self.entries.iter().rposition(|entry| entry.span.contains(&offset)).unwrap_or(0)

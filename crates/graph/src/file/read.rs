@@ -38,7 +38,7 @@ impl Source {
         let entries = self.outline.entries.iter().enumerate();
         let paths = entries.filter_map(|(index, entry)| {
             let value = &self.text[entry.value.clone()];
-            let is_path = value.starts_with('"') && value.contains('\\') && self.holds_path(index, catalog);
+            let is_path = value.starts_with('"') && value.contains('\\') && self.holds_path(index, value, catalog);
             is_path.then(|| (entry.value.clone(), slashed(value)))
         });
         let mut changes: Vec<(_, String)> = comments.chain(paths).collect();
@@ -53,14 +53,18 @@ impl Source {
         result + &self.text[copied..]
     }
 
-    fn holds_path(&self, entry: usize, catalog: &Catalog) -> bool {
+    fn holds_path(&self, entry: usize, quoted: &str, catalog: &Catalog) -> bool {
         let path = self.outline.path(entry);
         let word = |path: &[&str]| self.value(path).unwrap_or_default().trim_matches('"');
         match path.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["exposed", name, "value"] => word(&["exposed", name, "type"]) == Type::Path.name(),
-            ["nodes", id, "values", key] => catalog
-                .get(word(&["nodes", id, "kind"]))
-                .is_some_and(|kind| kind.param(key).is_ok_and(|param| param.spec.kind == Type::Path)),
+            ["nodes", id, "values", key] => {
+                match catalog.find(word(&["nodes", id, "kind"])).and_then(|kind| kind.param(key)) {
+                    Ok(param) => param.spec.kind == Type::Path,
+                    // Under a misspelt or unknown name, backslashes that are no escapes can only be a path's.
+                    Err(_) => ron::from_str::<String>(quoted).is_err(),
+                }
+            }
             _ => false,
         }
     }
@@ -129,9 +133,9 @@ pub fn read(bytes: &[u8], catalog: &'static Catalog) -> Result<(Document, Source
 fn document(source: &Source, catalog: &'static Catalog) -> Result<Document, Problem> {
     // Before anything else, since a newer format may differ in any way.
     check_format(source.value(&["format"])).map_err(|why| Problem::new(&["format"], why))?;
+    Document::check_node_count(source.outline.count_within(&["nodes"]))?;
     let file: schema::Graph =
         ron::from_str(&source.for_parser(catalog)).map_err(|error| source.syntax_problem(error))?;
-    Document::check_node_count(file.nodes.len())?;
 
     let mut document = Document::new(catalog);
     if let Some(seed) = &file.seed {

@@ -1,10 +1,11 @@
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use spinney_core::{Key, Plant};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, node};
+
+use crate::growth;
 
 node! {
     /// Scales a plant, turns it about the origin, and moves it. Merged with the original, it is a second plant.
@@ -20,20 +21,9 @@ node! {
     }
 }
 
-/// A chain of transforms could scale a plant past what a float holds.
-const STEM_LENGTHS: RangeInclusive<f32> = 1e-8..=1e12;
-
 fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Plant>, Failure> {
     let [x, y, z] = params.rotation.to_array().map(f32::to_radians);
     let rotation = Quat::from_euler(EulerRot::YXZ, y, x, z);
     let affine = Affine3A::from_scale_rotation_translation(Vec3::splat(params.scale), rotation, params.offset);
-    let plant = params.plant.moved(affine, Key(call.salt()).with(0));
-    let mut lengths =
-        plant.parts().iter().flat_map(|part| part.body.stems.iter().map(|stem| part.body.tip_of(stem).distance));
-    match lengths.find(|length| !STEM_LENGTHS.contains(length)) {
-        Some(length) => {
-            Err(Failure::new(format!("this `scale` makes a stem {length:.0e} m long, which cannot be meshed")))
-        }
-        None => Ok(Arc::new(plant)),
-    }
+    growth::meshable(params.plant.moved(affine, Key(call.salt()).with(0)), "scale")
 }

@@ -1,30 +1,76 @@
 use std::sync::Arc;
 
-use spinney_core::{Color, Image, Material};
+use spinney_core::{Color, Image, Material, Texel};
 use spinney_graph::eval::{Call, Deferred, Failure, Override};
-use spinney_graph::{Param, Unit, WireType, node};
+use spinney_graph::{Param, Unit, WireType, choice, node};
+
+choice!(
+    enum Convention {
+        OpenGl = "opengl",
+        DirectX = "directx",
+    }
+);
 
 node! {
-    /// A surface for stems or leaves, in glTF's terms.
+    /// A surface for stems or leaves, of one colour or of your own images, in glTF's terms.
     material(Materials, "palette") -> WireType::Material {
         /// A picture to wear in place of `color`. On leaves and ribbons, its alpha cuts their outline.
         image: Deferred<Arc<Image>> = Param::pin(WireType::Image),
+        /// Opacity as a picture of its own, white where the leaf is.
+        opacity: Deferred<Arc<Image>> = Param::pin(WireType::Image).hidden(),
+        /// A normal map.
+        normals: Deferred<Arc<Image>> = Param::pin(WireType::Image),
+        /// A grey picture to use in place of `roughness`.
+        roughness_map: Deferred<Arc<Image>> = Param::pin(WireType::Image).hidden(),
+        /// Whether green points up in the normal map (OpenGL, Blender, Godot, Unity) or down (DirectX, Unreal).
+        convention: Convention = Param::choice(Convention::OpenGl),
         /// Its colour, when it has no image.
-        color: Color = Param::color(Material::BARK_COLOR).featured(),
+        color: Color = Param::color(Material::BARK_COLOR).featured().unless_wired("image"),
         /// 0 is polished, and 1 is matt.
-        roughness: f32 = Param::number(0.9).range(0.0, 1.0).featured(),
+        roughness: f32 = Param::number(0.9).range(0.0, 1.0).featured().unless_wired("roughness_map"),
         /// The share of light that passes through a leaf or a ribbon.
         translucency: f32 = Param::number(0.25).range(0.0, 1.0),
-        /// The stretch of stem that one repeat of the image covers.
+        /// The stretch of stem that one repeat of the images covers.
         tile_size: f32 = Param::number(1.0).unit(Unit::Metres).range(0.001, 1000.0).slider(0.05, 4.0),
+        /// Shades each triangle flat, for a stylised look.
+        faceted: bool = Param::toggle(false),
         /// Its name in an export.
         name: String = Param::text("material"),
     }
 }
 
 fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Material>, Failure> {
-    let Params { image, color, roughness, translucency, tile_size, name } = params;
-    let color_map = image.under(call, Override::FIXED_SEED)?;
-    let color = if color_map.is_some() { Color::WHITE } else { color };
-    Ok(Arc::new(Material { name, color, color_map, roughness, translucency, tile_size, thin: false }))
+    let Params { convention, translucency, tile_size, faceted, .. } = params;
+    let read = |pin: &Deferred<Arc<Image>>| pin.under(call, Override::FIXED_SEED);
+    let (image, opacity, normals, roughness_map) =
+        (read(&params.image)?, read(&params.opacity)?, read(&params.normals)?, read(&params.roughness_map)?);
+    let recoded = |image: &Image, recode: &dyn Fn(Texel) -> Texel| {
+        Arc::new(Image::new(image.size(), image.texels().iter().map(|&texel| recode(texel)).collect()))
+    };
+    let green = |level: u8| if convention == Convention::DirectX { 255 - level } else { level };
+    Ok(Arc::new(Material {
+        color_map: color_map(image.as_deref(), opacity.as_deref()),
+        normal_map: normals.map(|map| recoded(&map, &|[x, y, z, _]| [x, green(y), z, 255])),
+        roughness: if roughness_map.is_some() { 1.0 } else { params.roughness },
+        roughness_map: roughness_map.map(|map| recoded(&map, &|[_, level, ..]| [255, level, 0, 255])),
+        translucency,
+        tile_size,
+        faceted,
+        ..Material::plain(&params.name, if image.is_some() { Color::WHITE } else { params.color })
+    }))
+}
+
+/// The picture with its opacity in alpha, at the picture's size.
+fn color_map(image: Option<&Image>, opacity: Option<&Image>) -> Option<Arc<Image>> {
+    let size @ [width, height] = image.or(opacity)?.size();
+    // An opacity map holds its mask in alpha if it has any, and otherwise in its greys.
+    let mask = opacity.map(|mask| (mask, if mask.is_opaque() { 1 } else { 3 }));
+    let combined = Image::from_fn(size, |x, y| {
+        let [red, green, blue, alpha] = image.map_or([255; 4], |image| image.texel(x, y));
+        let masked = |(mask, channel): (&Image, usize)| {
+            mask.texel(x * mask.size()[0] / width, y * mask.size()[1] / height)[channel]
+        };
+        [red, green, blue, mask.map_or(alpha, masked)]
+    });
+    Some(Arc::new(combined.bled()))
 }

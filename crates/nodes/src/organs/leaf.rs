@@ -1,88 +1,159 @@
-use std::f32::consts::PI;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use spinney_core::{Color, Material, Organ};
+use spinney_core::{Build, Color, Curve, Key, Material, Organ, Primitive, Tint};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, choice, node};
 
+use crate::blade::{Blade, RIB};
+use crate::paint::{Paint, Painting, Tiling};
+use crate::sheet::Bend;
+
 choice!(
-    enum Outline {
-        Blade = "blade",
+    enum Form {
+        Geometry = "geometry",
         Card = "card",
     }
 );
 
 node! {
-    /// The shape of one leaf, folded along its midrib. Wire it into a foliage node to place it.
+    /// One leaf or petal, in a few variants. Wire it into a foliage node to place it.
     leaf(Organs, "leaf") -> WireType::Organ {
-        /// Its surface, in place of `color`.
-        material: Option<Arc<Material>> = Param::pin(WireType::Material),
-        /// From its base to its tip.
+        /// A surface to wear in place of its own colour and veins. On a card, its image's alpha gives the outline.
+        material: Option<Arc<Material>> = Param::pin(WireType::Material).hidden(),
+        /// Triangles in the shape of the outline, or a rectangle with the leaf painted on it. Only a card shows teeth and a heart.
+        form: Form = Param::choice(Form::Geometry),
+        /// The blade's length.
         length: f32 = Param::number(0.18).unit(Unit::Metres).range(0.001, 100.0).slider(0.01, 1.0).featured(),
         /// Its width as a share of its length.
-        width: f32 = Param::number(0.58).range(0.01, 10.0).slider(0.05, 1.5),
-        /// Its colour in full light, when it has no material.
-        color: Color = Param::color(Color([110, 134, 48])).featured(),
-        /// How far each half rises from flat.
-        fold: f32 = Param::number(18.0).unit(Unit::Degrees).range(-80.0, 80.0),
-        /// A pointed blade, or a rectangle for a material whose image has the outline in its alpha.
-        outline: Outline = Param::choice(Outline::Blade),
-        /// Where it is widest, from 0 at the base to 1 at the tip.
-        widest: f32 = Param::number(0.42).range(0.1, 0.9).when("outline", &[Outline::Blade]),
-        /// Triangles in each half.
-        detail: u32 = Param::integer(2).range(1.0, 32.0).slider(1.0, 8.0).when("outline", &[Outline::Blade]),
+        width: f32 = Param::number(0.58).range(0.005, 4.0).slider(0.02, 1.5),
+        /// Its share of that width, from base to tip.
+        outline: Curve = Param::curve(&[[0.0, 0.0], [0.1, 0.55], [0.36, 1.0], [0.7, 0.72], [1.0, 0.0]]),
+        /// The stalk's length as a share of the blade's.
+        stalk: f32 = Param::number(0.0).range(0.0, 4.0).slider(0.0, 1.0),
+        /// How far the base reaches back beside the stalk.
+        heart: f32 = Param::number(0.0).range(0.0, 1.0),
+        /// Lobes along each side.
+        lobes: u32 = Param::integer(0).range(0.0, 32.0).slider(0.0, 16.0),
+        /// How deeply they are cut.
+        lobe_depth: f32 = Param::number(0.6).range(0.0, 1.0),
+        /// Teeth along each side.
+        teeth: u32 = Param::integer(0).range(0.0, 128.0).slider(0.0, 40.0),
+        /// How deeply they are cut.
+        tooth_depth: f32 = Param::number(0.12).range(0.0, 1.0).slider(0.0, 0.4),
+        /// How much the veins show. At 0, geometry needs no texture.
+        veins: f32 = Param::number(0.0).range(0.0, 1.0),
+        /// Pairs of side veins, where there are no lobes to follow.
+        vein_pairs: u32 = Param::integer(7).range(0.0, 64.0).slider(0.0, 16.0),
+        /// The angle of veins, lobes and teeth to the midrib.
+        vein_angle: f32 = Param::number(52.0).unit(Unit::Degrees).range(15.0, 90.0),
+        /// Its colour in full light.
+        color: Color = Param::color(Color([110, 134, 48])).featured().unless_wired("material"),
+        /// How much its variants differ in colour.
+        variation: f32 = Param::number(0.3).range(0.0, 1.0),
+        /// How many variants there are.
+        variants: u32 = Param::integer(4).range(1.0, 16.0).slider(1.0, 8.0),
+        /// How far each half rises from flat. Any fold doubles its triangles.
+        fold: f32 = Param::number(0.0).unit(Unit::Degrees).range(-80.0, 80.0),
+        /// How far it curls down by the tip.
+        curl: f32 = Param::number(35.0).unit(Unit::Degrees).range(-720.0, 720.0).slider(-90.0, 180.0),
+        /// Steps along it. Lobed geometry takes as many as its lobes need.
+        segments: u32 = Param::integer(3).range(1.0, 256.0).slider(1.0, 12.0),
+        /// The share of light that passes through it.
+        translucency: f32 = Param::number(0.35).range(0.0, 1.0),
+        /// The height of its texture in pixels.
+        resolution: u32 = Param::integer(256).range(16.0, 1024.0).slider(64.0, 512.0),
     }
 }
 
-fn evaluate(params: Params, _: &Call<'_>) -> Result<Arc<Organ>, Failure> {
-    // Points on the right edge: x is a share of the half width, and y of the length.
-    let edge: Vec<Vec2> = match params.outline {
-        Outline::Card => vec![Vec2::X, Vec2::ONE],
-        Outline::Blade => blade_edge(params.detail, params.widest),
+fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Organ>, Failure> {
+    let p = &params;
+    let blade = Blade {
+        outline: &p.outline,
+        half_width: p.width / 2.0,
+        stalk: p.stalk,
+        heart: if p.form == Form::Card { p.heart } else { 0.0 },
+        lobes: (p.lobes, p.lobe_depth),
+        teeth: (if p.form == Form::Card { p.teeth } else { 0 }, p.tooth_depth),
+        veins: (p.vein_pairs, p.veins),
+        slant: 1.0 / libm::tanf(p.vein_angle.to_radians()),
     };
-    let (rise, spread) = libm::sincosf(params.fold.to_radians());
-    let half_width = params.length * params.width / 2.0;
+    // The rectangle that one variant's picture covers, in blade lengths, with a clear margin for its own.
+    let margin = if p.material.is_some() { 0.0 } else { 0.02 };
+    let (corner, size) = (
+        Vec2::new(-blade.half_width - margin, -blade.behind() - margin),
+        Vec2::new(p.width, 1.0 + blade.behind()) + 2.0 * margin,
+    );
+    let colors: Vec<Color> =
+        (0..if p.material.is_some() { 1 } else { p.variants }).map(|variant| shaded(p, variant)).collect();
+    let lightest = colors.iter().map(|color| color.linear()).fold(Vec3::splat(1e-4), Vec3::max);
+    let painted = p.material.is_none() && (p.form == Form::Card || p.veins > 0.0);
 
-    let plain = || Material {
-        name: "leaf".into(),
-        color: params.color,
-        roughness: 0.6,
-        translucency: 0.35,
-        ..Material::bark()
-    };
-    let material = Material { thin: true, ..params.material.as_deref().cloned().unwrap_or_else(plain) };
-    let mut leaf = Organ {
-        positions: vec![Vec3::ZERO, Vec3::Y * params.length],
-        normals: vec![Vec3::Z; 2],
-        uvs: vec![Vec2::new(0.5, 1.0), Vec2::new(0.5, 0.0)],
-        triangles: Vec::new(),
-        material: Arc::new(material),
-    };
-    for side in [1.0, -1.0] {
-        let first = leaf.positions.len() as u32;
-        for point in &edge {
-            let out = point.x * half_width;
-            leaf.positions.push(Vec3::new(side * out * spread, point.y * params.length, out * rise));
-            leaf.normals.push(Vec3::new(-side * rise, 0.0, spread));
-            leaf.uvs.push(Vec2::new(0.5 + side * point.x / 2.0, 1.0 - point.y));
-        }
-        // A fan from the base, along the edge, to the tip.
-        let rim: Vec<u32> = (first..leaf.positions.len() as u32).chain([1]).collect();
-        leaf.triangles
-            .extend(rim.windows(2).map(|pair| if side > 0.0 { [0, pair[0], pair[1]] } else { [0, pair[1], pair[0]] }));
+    let mut material = Material { translucency: p.translucency, ..Material::leaf(lightest.into()) };
+    if let Some(given) = &p.material {
+        material = Material { build: Build::Sheet, ..Material::clone(given) };
+    } else if painted {
+        let (texel, mottle) = (size.max_element() / p.resolution as f32, Tiling(Key(call.salt())));
+        let cell = (size / texel).to_array().map(|texels| (texels as u32).max(8));
+        let painting = Painting::new([cell[0] * p.variants, cell[1]], call.cancel(), |uv| {
+            let across = uv.x * p.variants as f32;
+            let (variant, place) = (across as usize, corner + size * Vec2::new(across.fract(), 1.0 - uv.y));
+            let paint = blade.paint(place, colors[variant].levels(), mottle.layer(variant as u64), texel);
+            Paint {
+                height: paint.height / (size.x * p.variants as f32),
+                opacity: if p.form == Form::Card { paint.opacity } else { 1.0 },
+                ..paint
+            }
+        })?;
+        material = Material {
+            color: Color::WHITE,
+            color_map: painting.color_map(),
+            normal_map: painting.normal_map().filter(|_| p.veins > 0.0),
+            ..material
+        };
     }
-    Ok(Arc::new(leaf))
+
+    let (material, bend) = (
+        Arc::new(material),
+        Bend { fold: p.fold.to_radians(), curl: p.curl.to_radians() / (p.length * (1.0 + p.stalk)) },
+    );
+    let rows: Vec<Vec2> =
+        rows(p, &blade, corner, size).into_iter().map(|row| (row + Vec2::Y * p.stalk) * p.length).collect();
+    let variant = |(index, color): (usize, &Color)| {
+        let tint =
+            if painted || p.material.is_some() { Tint::NONE } else { Tint::NONE.times(color.linear() / lightest) };
+        let uv = |place: Vec2| {
+            let within = (place / p.length - Vec2::Y * p.stalk - corner) / size;
+            Vec2::new((index as f32 + within.x) / colors.len() as f32, 1.0 - within.y)
+        };
+        let mut piece = Primitive::new(material.clone());
+        bend.add_sheet(&mut piece, &rows, tint, uv);
+        vec![piece]
+    };
+    Ok(Arc::new(colors.iter().enumerate().map(variant).collect()))
 }
 
-/// An arch from base to tip whose top lies at `widest`, and whose widest point has the full width.
-fn blade_edge(points: u32, widest: f32) -> Vec<Vec2> {
-    let skew = libm::logf(widest) / libm::logf(0.5);
-    let arch = |point: u32| {
-        let share = point as f32 / (points + 1) as f32;
-        Vec2::new(libm::sinf(PI * share), libm::powf(share, skew))
+/// The variants run from darker and bluer to lighter and yellower.
+fn shaded(p: &Params, variant: u32) -> Color {
+    let lean = p.variation * ((2 * variant + 1) as f32 / p.variants as f32 - 1.0);
+    Color((p.color.levels() * (1.0 + lean * Vec3::new(0.55, 0.33, 0.05)) + 0.5).to_array().map(|level| level as u8))
+}
+
+/// Half widths along the leaf, in blade lengths from the blade's base.
+fn rows(p: &Params, blade: &Blade<'_>, corner: Vec2, size: Vec2) -> Vec<Vec2> {
+    if p.form == Form::Card {
+        return (0..=p.segments)
+            .map(|row| Vec2::new(-corner.x, corner.y + size.y * row as f32 / p.segments as f32))
+            .collect();
+    }
+    let steps = p.segments.max(6 * p.lobes).max(2);
+    let inner = (1..steps)
+        .map(|row| row as f32 / steps as f32)
+        .map(|along| Vec2::new(blade.edge(along, along).max(1e-4), along));
+    let base = if p.stalk > 0.0 {
+        vec![Vec2::new(0.0, -p.stalk), Vec2::new(RIB.min(blade.half_width), 0.0)]
+    } else {
+        vec![Vec2::ZERO]
     };
-    let edge: Vec<Vec2> = (1..=points).map(arch).collect();
-    let top = edge.iter().map(|point| point.x).fold(0.0, f32::max);
-    edge.into_iter().map(|point| Vec2::new(point.x / top, point.y)).collect()
+    base.into_iter().chain(inner).chain([Vec2::Y]).collect()
 }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use rand::RngExt;
-use spinney_core::plant::{Attachment, Body, Point, Section, Stem};
+use spinney_core::plant::{Attachment, Body, Point, Reliance, Stem, Style};
 use spinney_core::{Cancel, Error, Field, Frame, Key, Material, Plant, Site, limits};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, choice, node};
@@ -12,7 +12,7 @@ use crate::growth;
 use crate::stems::Stems;
 
 choice!(
-    enum Shape {
+    enum Form {
         Tube = "tube",
         Ribbon = "ribbon",
     }
@@ -30,7 +30,7 @@ node! {
         /// Where on such a stem, from 0 at its base to 1 at its tip. At 1, only free tips are used.
         place: Field = Param::per_stem(1.0, 0.0).range(0.0, 1.0),
         /// Where they start when there is no plant.
-        start: Vec3 = Param::vector([0.0; 3]).unit(Unit::Metres).range(-1e4, 1e4).slider(-5.0, 5.0),
+        start: Vec3 = Param::vector([0.0; 3]).unit(Unit::Metres).range(-1e4, 1e4).slider(-5.0, 5.0).unless_wired("plant"),
         /// Walks from each start.
         walks: u32 = Param::integer(1).range(0.0, 1e6).slider(1.0, 32.0),
         /// Steps in each walk.
@@ -48,13 +48,13 @@ node! {
         /// The sphere's centre, from where a walk starts. Y is the way that it sets out.
         sphere_centre: Vec3 = Param::vector([0.0, 0.6, 0.0]).unit(Unit::Metres).range(-1e4, 1e4).slider(-5.0, 5.0),
         /// A closed tube, or a flat ribbon that is seen from both sides.
-        shape: Shape = Param::choice(Shape::Tube),
+        form: Form = Param::choice(Form::Tube),
         /// The tube's radius.
-        radius: Field = Param::per_point(0.008, 0.0).unit(Unit::Metres).range(0.0001, 100.0).slider(0.001, 0.1).when("shape", &[Shape::Tube]),
+        radius: Field = Param::per_point(0.008, 0.0).unit(Unit::Metres).range(0.0001, 100.0).slider(0.001, 0.1).when("form", &[Form::Tube]),
         /// Faces around the tube.
-        sides: u32 = Param::integer(6).range(3.0, 128.0).slider(3.0, 16.0).when("shape", &[Shape::Tube]),
+        sides: u32 = Param::integer(6).range(3.0, 128.0).slider(3.0, 16.0).when("form", &[Form::Tube]),
         /// The ribbon's width.
-        width: Field = Param::per_point(0.016, 0.0).unit(Unit::Metres).range(0.0002, 100.0).slider(0.001, 0.2).when("shape", &[Shape::Ribbon]),
+        width: Field = Param::per_point(0.016, 0.0).unit(Unit::Metres).range(0.0002, 100.0).slider(0.001, 0.2).when("form", &[Form::Ribbon]),
     }
 }
 
@@ -67,16 +67,15 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Plant>, Failure> {
     let Some(plant) = &p.plant else {
         let mut body = Body::default();
         walking.check_size(1, 0.0)?;
-        let material = body.material_index(&p.material.clone().unwrap_or_else(|| Arc::new(Material::bark())));
+        let style = body.style_index(&walking.style(None));
         let start = Point::at(Frame::upright(p.start), 0.0, 0.0);
-        let walks =
-            (0..p.walks.into()).map(|index| (Stem::root(call.salt(), index, walking.section(), material), start));
+        let walks = (0..p.walks.into()).map(|index| (Stem::root(call.salt(), index, style), start));
         walking.grow(&mut body, walks.collect())?;
         return Ok(Arc::new(body.into()));
     };
     let reliance =
         growth::reliance([&p.place, &p.step, &p.wander, &p.twist, &p.pull, &p.sphere_radius, &p.radius, &p.width]);
-    Ok(Arc::new(plant.changed(reliance, |body, elsewhere| walking.sprout(body, elsewhere))?))
+    Ok(Arc::new(plant.changed(reliance, |body, around| walking.sprout(body, around.triangles))?))
 }
 
 struct Walking<'a> {
@@ -87,15 +86,14 @@ struct Walking<'a> {
 }
 
 impl Walking<'_> {
-    fn section(&self) -> Section {
-        match self.params.shape {
-            Shape::Tube => Section::Tube { sides: self.params.sides as u8 },
-            Shape::Ribbon => Section::Ribbon,
-        }
+    /// A walk has a ring at every step.
+    fn style(&self, parent: Option<&Style>) -> Style {
+        let material = self.params.material.clone().or_else(|| parent.map(|parent| parent.material.clone()));
+        Style { ribbon: self.params.form == Form::Ribbon, ..Style::tube(material, self.params.sides as u8) }
     }
 
     fn check_size(&self, starts: usize, existing: f64) -> Result<(), Error> {
-        let each = self.section().triangles(f64::from(self.params.steps) + 1.0);
+        let each = self.style(None).triangles(0.0, f64::from(self.params.steps) + 1.0);
         limits::TRIANGLES.check(existing + starts as f64 * f64::from(self.params.walks) * each, "`steps` or `walks`")
     }
 
@@ -104,7 +102,7 @@ impl Walking<'_> {
         let p = self.params;
         let parents = p.stems.within(if p.place.as_constant() == Some(1.0) { 1 } else { u32::MAX }, body);
         self.check_size(parents.len(), elsewhere + body.triangles())?;
-        let material = p.material.as_ref().map(|material| body.material_index(material));
+        let styles = body.restyled(&parents, |style| self.style(Some(style)));
         let mut walks = Vec::with_capacity(parents.len() * p.walks as usize);
         for index in parents {
             let parent = &body.stems[index as usize];
@@ -112,11 +110,7 @@ impl Walking<'_> {
             let middle = parent.site(&body.point_at(parent, 0.5), 0.5);
             let sites: Vec<Site> = (0..p.walks).map(|walk| Site { key: child(walk, 0.0).key, ..middle }).collect();
             for (walk, place) in (0..).zip(p.place.sample(&sites)) {
-                let stem = Stem {
-                    section: self.section(),
-                    material: material.unwrap_or(parent.material),
-                    ..child(walk, place)
-                };
+                let stem = Stem { style: styles[parent.style as usize], ..child(walk, place) };
                 let mut start = body.point_at(parent, place);
                 if place < 1.0 {
                     let (frame, around) = (start.frame(stem.mirrored), self.key.with(stem.key.0).unit() * TAU);
@@ -136,9 +130,9 @@ impl Walking<'_> {
         growth::grow(body, &stems, self.cancel, |index, points| {
             let (stem, start) = &walks[index];
             self.walk(stem, start, points)?;
-            match p.shape {
-                Shape::Tube => growth::scale_radii(stem, points, &p.radius, 1.0),
-                Shape::Ribbon => growth::scale_radii(stem, points, &p.width, 0.5),
+            match p.form {
+                Form::Tube => growth::scale_radii(stem, points, &p.radius, 1.0, start.radius),
+                Form::Ribbon => growth::scale_radii(stem, points, &p.width, 0.5, start.radius),
             }
             Ok(())
         })
@@ -153,10 +147,16 @@ impl Walking<'_> {
         let mut jolt = || Vec3::from([(); 3].map(|()| draws.random::<f32>() - draws.random::<f32>()));
 
         let mut frame = Frame::upright(Vec3::ZERO);
-        points[0] = Point { radius: 1.0, distance: 0.0, ..*start };
-        for (first, run) in (1..).step_by(STRIDE).zip(points[1..].chunks_mut(STRIDE)) {
+        let first_point = Point::at(start.frame(stem.mirrored), 1.0, 0.0);
+        points[0] = first_point;
+        // A field that reads the position can be sampled only a step at a time.
+        let stride = if growth::reliance([&p.wander, &p.twist, &p.pull]) == Reliance::Nothing { STRIDE } else { 1 };
+        for (first, run) in (1..).step_by(stride).zip(points[1..].chunks_mut(stride)) {
             self.cancel.check()?;
-            let site = |taken: usize| stem.site(start, taken as f32 / p.steps as f32);
+            let site = |taken: usize| Site {
+                position: start.position + axes * frame.origin,
+                ..stem.site(start, taken as f32 / p.steps as f32)
+            };
             let sites: Vec<Site> = (first..first + run.len()).map(site).collect();
             let [wander, twist, pull] = [&p.wander, &p.twist, &p.pull].map(|field| field.sample(&sites));
             for (index, point) in run.iter_mut().enumerate() {
@@ -172,8 +172,8 @@ impl Walking<'_> {
                     position: start.position + axes * frame.origin,
                     heading: axes * frame.heading,
                     side: axes * frame.side,
-                    radius: 1.0,
                     distance: (first + index) as f32 * step,
+                    ..first_point
                 };
             }
         }

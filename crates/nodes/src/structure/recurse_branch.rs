@@ -2,7 +2,8 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::Vec3;
-use spinney_core::plant::{Attachment, Body, Point, Section, Stem};
+use spinney_core::field::Attribute;
+use spinney_core::plant::{Attachment, Body, Point, Reliance, Stem};
 use spinney_core::{Cancel, Error, Field, Key, Material, Plant, Site, limits};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, node};
@@ -16,7 +17,7 @@ node! {
         /// The plant whose tips fork.
         plant: Arc<Plant> = Param::pin(WireType::Plant),
         /// The children's surface. Unwired, they wear their parent's.
-        material: Option<Arc<Material>> = Param::pin(WireType::Material),
+        material: Option<Arc<Material>> = Param::pin(WireType::Material).hidden(),
         /// Which stems' tips fork.
         stems: Stems = Param::choice(Stems::Newest),
         /// Levels of forks.
@@ -43,9 +44,7 @@ node! {
         gnarl: Field = Param::per_stem(16.0, 0.0).unit(Unit::Degrees).range(0.0, 90.0).slider(0.0, 45.0),
         /// How far each child curves up towards the sky. Below zero it droops.
         lift: Field = Param::per_stem(16.0, 0.0).unit(Unit::Degrees).range(-180.0, 180.0).slider(-45.0, 45.0),
-        /// Faces around a child as thick as the tip that the forking began at. Thinner ones get fewer.
-        sides: u32 = Param::integer(14).range(3.0, 128.0).slider(3.0, 32.0),
-        /// Rings of faces along such a child. Thinner ones get fewer.
+        /// Steps along a child as thick as the stem that the forking began at. Thinner ones get fewer.
         segments: u32 = Param::integer(12).range(2.0, 256.0).slider(2.0, 24.0),
     }
 }
@@ -60,7 +59,7 @@ struct Tip {
     scale: f32,
     /// The turn of the last fork, in radians.
     roll: f32,
-    /// The radius of the tip that the forking began at.
+    /// The radius at the base of the stem that the forking began at.
     first_radius: f32,
 }
 
@@ -92,7 +91,7 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Plant>, Failure> {
     ];
     let reliance = growth::reliance(fields).max(growth::reliance_on_up(&p.lift));
     let forking = Forking { params: p, key: call.key(), salt: call.salt(), cancel: call.cancel() };
-    Ok(Arc::new(p.plant.changed(reliance, |body, elsewhere| forking.recurse(body, elsewhere))?))
+    Ok(Arc::new(p.plant.changed(reliance, |body, around| forking.recurse(body, around.triangles))?))
 }
 
 struct Forking<'a> {
@@ -108,11 +107,11 @@ impl Forking<'_> {
             stem,
             scale: 1.0,
             roll: 0.0,
-            first_radius: body.tip_of(&body.stems[stem as usize]).radius,
+            first_radius: body.points_of(&body.stems[stem as usize])[0].radius,
         };
         let mut tips: Vec<Tip> = self.params.stems.within(1, body).into_iter().map(start).collect();
         let mut triangles = elsewhere + body.triangles();
-        limits::TRIANGLES.check(triangles + self.foreseen_stems(tips.len()) * least_triangles(), LOWER)?;
+        limits::TRIANGLES.check(triangles + self.foreseen_stems(body, &tips) * growth::least_triangles(3), LOWER)?;
         // With no forks the input stays newest, so that leaves still find its stems.
         if self.params.depth > 0 {
             growth::age(body);
@@ -123,23 +122,36 @@ impl Forking<'_> {
         Ok(())
     }
 
-    /// The stems that all levels will have, where that can be told without growing them.
-    fn foreseen_stems(&self, tips: usize) -> f64 {
-        const DRAWS: u64 = 256;
-        if self.params.children.reads_site() {
+    /// The stems that all levels will have, where `children` depends on no more than chance and order.
+    fn foreseen_stems(&self, body: &Body, tips: &[Tip]) -> f64 {
+        const DRAWS: u64 = 64;
+        let children = &self.params.children;
+        if children.reliance() != Reliance::Nothing || children.reads(Attribute::Radius) {
             return 0.0;
         }
-        let sites: Vec<Site> = (0..DRAWS).map(|draw| Site { key: Key(draw), ..Site::default() }).collect();
-        let mean = self.params.children.sample(&sites).into_iter().map(f64::from).sum::<f64>() / DRAWS as f64;
-        std::iter::successors(Some(tips as f64 * mean), |stems| Some(stems * mean))
-            .take(self.params.depth as usize)
-            .sum()
+        let tip = |draw: u64| {
+            tips.get(draw as usize * tips.len() / DRAWS as usize).map_or(0, |tip| body.stems[tip.stem as usize].order)
+        };
+        let mean = |level: u32| {
+            let site = |draw| Site {
+                key: Key(draw),
+                order: (tip(draw) + level) as f32,
+                along_stem: 1.0,
+                along_parent: 1.0,
+                ..Site::default()
+            };
+            children.sample(&(0..DRAWS).map(site).collect::<Vec<_>>()).into_iter().map(f64::from).sum::<f64>()
+                / DRAWS as f64
+        };
+        (0..self.params.depth).rev().fold(0.0, |beyond, level| mean(level) * (1.0 + beyond)) * tips.len() as f64
     }
 
     /// Grows one level, and gives its tips.
     fn fork(&self, body: &mut Body, tips: &[Tip], level: u32, triangles: &mut f64) -> Result<Vec<Tip>, Error> {
         let p = self.params;
-        let material = p.material.as_ref().map(|material| body.material_index(material));
+        let styles = body.restyled(&tips.iter().map(|tip| tip.stem).collect::<Vec<_>>(), |style| {
+            style.for_child(p.material.as_ref())
+        });
         let parents: Vec<&Stem> = tips.iter().map(|tip| &body.stems[tip.stem as usize]).collect();
         let forks: Vec<Site> = parents.iter().map(|stem| stem.site(body.tip_of(stem), 1.0)).collect();
         let counts = p
@@ -149,7 +161,7 @@ impl Forking<'_> {
             .zip(&forks)
             .map(|(count, fork)| self.key.with(fork.key.0).round(count));
         let counts: Vec<u64> = counts.collect();
-        limits::TRIANGLES.check(*triangles + counts.iter().sum::<u64>() as f64 * least_triangles(), LOWER)?;
+        limits::TRIANGLES.check(*triangles + counts.iter().sum::<u64>() as f64 * growth::least_triangles(3), LOWER)?;
 
         // Each child as the index of its fork and its own index there.
         let children: Vec<(usize, u64)> =
@@ -179,10 +191,9 @@ impl Forking<'_> {
             let roll = (tip.roll + roll[fork].to_radians()) % TAU;
             let detail = (radius / tip.first_radius).min(1.0).sqrt();
 
-            stem.section = Section::Tube { sides: ((p.sides as f32 * detail + 0.5) as u8).max(3) };
             stem.point_count = ((p.segments as f32 * detail * detail.sqrt() + 0.5) as u32).max(2) + 1;
-            stem.material = material.unwrap_or(stem.material);
-            *triangles += stem.section.triangles(stem.point_count.into());
+            stem.style = styles[stem.style as usize];
+            *triangles += body.style_of(stem).triangles(radius, stem.point_count.into());
             next.push(Tip { stem: (body.stems.len() + index) as u32, scale, roll, ..tip });
             shoots.push(Shoot {
                 base,
@@ -194,7 +205,7 @@ impl Forking<'_> {
                 lift: lift[index].to_radians(),
             });
         }
-        limits::TRIANGLES.check(*triangles, "`depth`, `children`, `sides` or `segments`")?;
+        limits::TRIANGLES.check(*triangles, "`depth`, `children` or `segments`")?;
         growth::grow(body, &stems, self.cancel, |index, points| {
             shoots[index].lay(points, stems[index].mirrored, self.key.with(stems[index].key.0));
             Ok(())
@@ -203,23 +214,18 @@ impl Forking<'_> {
     }
 }
 
-fn least_triangles() -> f64 {
-    Section::Tube { sides: 3 }.triangles(3.0)
-}
-
 impl Shoot {
-    /// Starts with its parent's heading and radius and eases into its own, so that the fork flows.
+    /// Starts with its parent's heading and eases into its own, so that the fork flows.
     fn lay(&self, points: &mut [Point], mirrored: bool, key: Key) {
         let start = self.base.frame(mirrored);
         let (axes, gnarl) = (start.axes(), Gnarl::new(key, self.gnarl));
         // A wider turn takes longer, or the inside of the bend would fold over itself.
         let turning = (self.base.radius * (2.5 + 3.0 * (1.0 - self.aim.y)) / self.length).min(1.0);
-        let narrowing = (1.25 * turning).min(1.0);
+
         let course = |place: f32| {
             let direction = Vec3::Y.lerp(self.aim, growth::ease(place / turning)) + gnarl.at(place);
-            let own_radius = self.radius * (1.0 - self.taper * place);
-            let radius = self.base.radius + (own_radius - self.base.radius) * growth::ease(place / narrowing);
-            (axes * direction + Vec3::Y * (self.lift * place), radius)
+
+            (axes * direction + Vec3::Y * (self.lift * place), self.radius * (1.0 - self.taper * place))
         };
         growth::sweep(points, start, self.length, |share| share * share.sqrt(), course);
     }

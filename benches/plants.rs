@@ -1,0 +1,89 @@
+//! Times each library graph through the library, the command line and the editor's worker.
+//!
+//! `cargo bench` runs them all; `cargo bench -- reseed` some. `RAYON_NUM_THREADS=1` uses one thread.
+#![expect(clippy::unwrap_used, reason = "a benchmark that cannot run should stop")]
+
+use std::process::{Command, Stdio};
+use std::sync::{Arc, mpsc};
+
+use divan::Bencher;
+use spinney::{Edit, Graph, LIBRARY};
+use spinney_pipeline::{Grower, Update, Worker};
+use spinney_render::{Camera, Gpu, Renderer};
+
+// As in the `spinney` binary.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() {
+    divan::main();
+}
+
+/// Each run grows a seed that the cache has not seen; textures are cached.
+fn reseeding(bencher: Bencher<'_, '_>, graph: &mut Graph) {
+    let mut seed = 1000;
+    graph.model().unwrap();
+    bencher.bench_local(|| {
+        seed += 1;
+        graph.set_seed(seed).unwrap().model().unwrap()
+    });
+}
+
+/// From a change of seed to the meshes.
+#[divan::bench(args = LIBRARY.names(), sample_count = 200)]
+fn reseed(bencher: Bencher<'_, '_>, name: &str) {
+    reseeding(bencher, &mut Graph::open(name).unwrap());
+}
+
+/// The same for plain geometry at about 0.1, 1.3 and 7 million triangles.
+#[divan::bench(args = [7, 10, 12], sample_count = 10)]
+fn reseed_by_depth(bencher: Bencher<'_, '_>, depth: u32) {
+    reseeding(bencher, Graph::open("recursive_tree").unwrap().set("depth", depth).unwrap());
+}
+
+/// From the graph's text to its meshes and textures, with an empty cache.
+#[divan::bench(args = LIBRARY.names(), sample_count = 10)]
+fn from_nothing(name: &str) -> Arc<spinney::Model> {
+    Graph::open(name).unwrap().model().unwrap()
+}
+
+/// The whole `spinney export` process.
+#[divan::bench(args = LIBRARY.names(), sample_count = 10)]
+fn export_command(bencher: Bencher<'_, '_>, name: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_spinney"));
+    command.args(["export", name, "-o", "plant.glb"]).current_dir(folder.path()).stdout(Stdio::null());
+    bencher.bench_local(|| assert!(command.status().unwrap().success()));
+}
+
+/// From an edit, through the worker, to a model on the graphics adapter: all that the editor does before it draws.
+#[divan::bench(args = ["oak", "spruce", "recursive_tree"], sample_count = 50)]
+fn edit_to_upload(bencher: Bencher<'_, '_>, name: &str) {
+    let gpu = Gpu::headless().unwrap();
+    let (mut uploader, (sender, uploads)) = (Renderer::new(gpu.clone()).uploader(), mpsc::channel());
+    let mut worker = Worker::spawn(Arc::new(Grower::new(LIBRARY)), move |_, update| {
+        if let Update::Picture(picture) = update {
+            sender.send(uploader.upload(&picture.model.unwrap())).unwrap();
+        }
+    });
+    let mut document = Graph::open(name).unwrap().document().clone();
+    bencher.bench_local(|| {
+        document.apply([Edit::Seed(document.seed() + 1)]).unwrap();
+        worker.submit(document.clone(), document.seed(), false);
+        drop(uploads.recv().unwrap());
+        gpu.queue.submit([]);
+    });
+}
+
+/// One frame of 800 by 800 pixels on whatever adapter there is.
+#[divan::bench(args = ["oak", "recursive_tree"], sample_count = 10)]
+fn frame(bencher: Bencher<'_, '_>, name: &str) {
+    let gpu = Gpu::headless().unwrap();
+    let (mut renderer, mut camera) = (Renderer::new(gpu.clone()), Camera::default());
+    renderer.show(renderer.uploader().upload(&Graph::open(name).unwrap().model().unwrap()));
+    camera.frame(renderer.model().bounds, 1.0);
+    bencher.bench_local(|| {
+        renderer.draw(&camera, [800, 800]).unwrap();
+        gpu.device.poll(eframe::wgpu::Maintain::Wait);
+    });
+}

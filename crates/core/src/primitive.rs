@@ -1,0 +1,89 @@
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec2, Vec3};
+
+use crate::{Bounds, Material, Tint};
+
+/// Triangles that share a material.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Primitive {
+    /// What they wear.
+    pub material: Arc<Material>,
+    /// One for each vertex.
+    pub positions: Vec<Vec3>,
+    /// Unit vectors, one for each vertex.
+    pub normals: Vec<Vec3>,
+    /// One for each vertex, with the origin at the image's top left.
+    pub uvs: Vec<Vec2>,
+    /// One for each vertex, or none at all.
+    pub tints: Vec<Tint>,
+    /// As glTF has them. In a model, one for each vertex if the material has a normal map.
+    pub tangents: Vec<[f32; 4]>,
+    /// Counter-clockwise seen from outside.
+    pub triangles: Vec<[u32; 3]>,
+    /// The exact box around `positions`.
+    pub bounds: Bounds,
+}
+
+impl Primitive {
+    /// No triangles yet.
+    pub fn new(material: Arc<Material>) -> Self {
+        let (positions, normals, uvs, tints, tangents, triangles) = Default::default();
+        Self { material, positions, normals, uvs, tints, tangents, triangles, bounds: Bounds::EMPTY }
+    }
+
+    /// The triangles of all.
+    pub fn count(primitives: &[Self]) -> u64 {
+        primitives.iter().map(|primitive| primitive.triangles.len() as u64).sum()
+    }
+
+    /// Adds a vertex, and gives its index.
+    pub fn push(&mut self, position: Vec3, normal: Vec3, uv: Vec2, tint: Tint) -> u32 {
+        self.positions.push(position);
+        self.normals.push(normal.normalize_or(Vec3::Z));
+        self.uvs.push(uv);
+        self.tints.push(tint);
+        self.bounds = self.bounds.union(Bounds { min: position, max: position });
+        self.positions.len() as u32 - 1
+    }
+
+    /// The tint of a vertex.
+    #[inline]
+    pub fn tint(&self, vertex: usize) -> Tint {
+        self.tints.get(vertex).copied().unwrap_or(Tint::NONE)
+    }
+
+    /// The corners of one of its triangles.
+    #[inline]
+    pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
+        triangle.map(|corner| self.positions[corner as usize])
+    }
+
+    /// Adds `pieces`, moved by `affine`, to those of `whole` that have the same materials.
+    pub fn gather(whole: &mut Vec<Self>, pieces: &[Self], affine: Affine3A) {
+        let (turning, mirrors) = (affine.matrix3.inverse().transpose(), affine.matrix3.determinant() < 0.0);
+        for piece in pieces {
+            let index = whole.iter().position(|known| known.material == piece.material).unwrap_or_else(|| {
+                whole.push(Self::new(piece.material.clone()));
+                whole.len() - 1
+            });
+            let (first, target) = (whole[index].positions.len() as u32, &mut whole[index]);
+            for (vertex, &position) in piece.positions.iter().enumerate() {
+                target.push(
+                    affine.transform_point3(position),
+                    turning * piece.normals[vertex],
+                    piece.uvs[vertex],
+                    piece.tint(vertex),
+                );
+            }
+            let placed =
+                |&[a, b, c]: &[u32; 3]| if mirrors { [a, c, b] } else { [a, b, c] }.map(|corner| first + corner);
+            target.triangles.extend(piece.triangles.iter().map(placed));
+        }
+    }
+
+    /// Memory held, in bytes, without its textures.
+    pub fn bytes(&self) -> usize {
+        self.positions.len() * 32 + self.tints.len() * 4 + self.tangents.len() * 16 + self.triangles.len() * 12
+    }
+}

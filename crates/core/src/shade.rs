@@ -1,0 +1,116 @@
+//! How much of the sky reaches each place in and under a plant.
+
+use glam::{IVec3, Vec3};
+
+use crate::Bounds;
+
+/// Steps from a cell towards the sky, each with its share of the sky's light.
+const RAYS: [([i32; 3], f32); 13] = [
+    ([0, 1, 0], 0.16),
+    ([1, 1, 0], 0.08),
+    ([-1, 1, 0], 0.08),
+    ([0, 1, 1], 0.08),
+    ([0, 1, -1], 0.08),
+    ([1, 1, 1], 0.05),
+    ([1, 1, -1], 0.05),
+    ([-1, 1, 1], 0.05),
+    ([-1, 1, -1], 0.05),
+    ([1, 0, 0], 0.08),
+    ([-1, 0, 0], 0.08),
+    ([0, 0, 1], 0.08),
+    ([0, 0, -1], 0.08),
+];
+
+/// A grid of the share of open sky. X runs fastest, then Y.
+#[derive(Debug)]
+pub struct Shade {
+    origin: Vec3,
+    cell: f32,
+    size: IVec3,
+    open: Vec<f32>,
+}
+
+impl Shade {
+    /// The shade of `obstacles`, each a place and the area that it shows from a random side.
+    ///
+    /// The grid covers `bounds`, with `cells` along its longest side and two more all round.
+    pub fn cast(bounds: Bounds, cells: u32, obstacles: impl IntoIterator<Item = (Vec3, f32)>) -> Self {
+        let cell = bounds.size().max_element().max(1e-3) / cells as f32;
+        let size = (bounds.size() / cell).as_ivec3() + 5;
+        let centre = if bounds.is_empty() { Vec3::ZERO } else { bounds.centre() };
+        let mut grid = Self { origin: centre - size.as_vec3() * cell / 2.0, cell, size, open: Vec::new() };
+        let mut areas = vec![0.0; size.element_product() as usize];
+        for (place, area) in obstacles {
+            areas[grid.offset(((place - grid.origin) / cell).as_ivec3().clamp(IVec3::ONE, size - 2)) as usize] += area;
+        }
+        let clearness: Vec<f32> = areas.into_iter().map(|area: f32| 1.0 / (1.0 + area / (cell * cell))).collect();
+        grid.open = grid.open_sky(&clearness);
+        grid
+    }
+
+    /// The box that the grid covers.
+    pub fn bounds(&self) -> Bounds {
+        Bounds { min: self.origin, max: self.origin + self.size.as_vec3() * self.cell }
+    }
+
+    /// Its cells along each axis, and their values.
+    pub fn cells(&self) -> (IVec3, &[f32]) {
+        (self.size, &self.open)
+    }
+
+    /// The share of the sky that `place` sees, and the way in which that rises, for each cell's width.
+    #[inline]
+    pub fn at(&self, place: Vec3) -> (f32, Vec3) {
+        let within = ((place - self.origin) / self.cell - 0.5).clamp(Vec3::ZERO, self.size.as_vec3() - 1.001);
+        let (corner, share) = (within.as_ivec3(), within - within.as_ivec3().as_vec3());
+        let mix = |from: f32, to: f32, share: f32| from + (to - from) * share;
+        let edge = |y: i32, z: i32| {
+            let first = self.offset(corner + IVec3::new(0, y, z)) as usize;
+            (mix(self.open[first], self.open[first + 1], share.x), self.open[first + 1] - self.open[first])
+        };
+        let face = |z: i32| {
+            let (low, high) = (edge(0, z), edge(1, z));
+            Vec3::new(mix(low.1, high.1, share.y), high.0 - low.0, mix(low.0, high.0, share.y))
+        };
+        let (near, far) = (face(0), face(1));
+        let blended = near.lerp(far, share.z);
+        (blended.z, blended.with_z(far.z - near.z))
+    }
+
+    #[inline]
+    fn offset(&self, cell: IVec3) -> isize {
+        (cell.x + self.size.x * (cell.y + self.size.y * cell.z)) as isize
+    }
+
+    /// Carries light in along each ray, visiting every cell after the one that lights it.
+    fn open_sky(&self, clearness: &[f32]) -> Vec<f32> {
+        let (mut open, mut light) = (vec![0.0; clearness.len()], vec![1.0; clearness.len()]);
+        for (step, share) in RAYS.map(|(step, share)| (IVec3::from(step), share)) {
+            let ordered =
+                |count: i32, towards: i32| (1..count - 1).map(move |at| if towards > 0 { count - 1 - at } else { at });
+            let to_source = self.offset(step);
+            for z in ordered(self.size.z, step.z) {
+                for y in ordered(self.size.y, step.y) {
+                    let row = self.offset(IVec3::new(0, y, z)) as usize;
+                    for cell in ordered(self.size.x, step.x).map(|x| row + x as usize) {
+                        let source = cell.wrapping_add_signed(to_source);
+                        light[cell] = light[source] * clearness[source];
+                    }
+                }
+            }
+            open.iter_mut().zip(&light).for_each(|(open, light)| *open += light * share);
+        }
+        open
+    }
+
+    /// Softens the few rays into a whole sky. Rows run into one another only through open cells.
+    #[must_use]
+    pub fn blurred(mut self) -> Self {
+        for axis in [IVec3::X, IVec3::Z, IVec3::X, IVec3::Z] {
+            let (step, source) = (self.offset(axis) as usize, self.open.clone());
+            let neighbours = source.iter().zip(&source[step..]).zip(&source[2 * step..]);
+            self.open[step..].iter_mut().zip(neighbours).for_each(|(value, ((a, b), c))| *value = (a + b + c) / 3.0);
+        }
+        self
+    }
+}

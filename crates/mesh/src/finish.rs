@@ -1,0 +1,72 @@
+//! What a primitive's material asks of its vertices: flat shading and tangents.
+
+use glam::{Vec2, Vec3, Vec3A};
+use spinney_core::{Primitive, Tint};
+
+pub fn finished(mut primitive: Primitive) -> Primitive {
+    if primitive.material.faceted {
+        primitive = faceted(&primitive);
+    }
+    if primitive.material.normal_map.is_some() {
+        add_tangents(&mut primitive);
+    }
+    if primitive.tints.iter().all(|&tint| tint == Tint::NONE) {
+        primitive.tints = Vec::new();
+    }
+    primitive
+}
+
+fn faceted(smooth: &Primitive) -> Primitive {
+    let mut flat = Primitive::new(smooth.material.clone());
+    for &triangle in &smooth.triangles {
+        let [a, b, c] = smooth.corners(triangle);
+        let normal = (b - a).cross(c - a).normalize_or(smooth.normals[triangle[0] as usize]);
+        let corners = triangle
+            .map(|corner| corner as usize)
+            .map(|old| flat.push(smooth.positions[old], normal, smooth.uvs[old], smooth.tints[old]));
+        flat.triangles.push(corners);
+    }
+    flat
+}
+
+/// Sums each triangle's direction of rising U at its corners. A vertex where the UVs turn back is split in two.
+fn add_tangents(primitive: &mut Primitive) {
+    let Primitive { positions, normals, uvs, tints, triangles, .. } = primitive;
+    // The sum so far, the handedness (zero until it is known), and the twin of the other handedness.
+    let mut sums = vec![(Vec3::ZERO, 0.0, u32::MAX); positions.len()];
+    for triangle in triangles {
+        let [a, b, c] = triangle.map(|corner| Vec3A::from(positions[corner as usize]));
+        let [p, q, r]: [Vec2; 3] = triangle.map(|corner| uvs[corner as usize]);
+        let (first, second, area) = (q - p, r - p, (q - p).perp_dot(r - p));
+        if area == 0.0 {
+            continue;
+        }
+        let tangent = Vec3::from((b - a) * second.y - (c - a) * first.y) * area.signum();
+        // V runs down the image, and a normal map's green points up it.
+        let facing =
+            (b - a).cross(c - a).dot(triangle.iter().map(|&corner| Vec3A::from(normals[corner as usize])).sum());
+        let handedness = -(area * facing).signum();
+        for corner in triangle {
+            let vertex = *corner as usize;
+            if sums[vertex].1 == -handedness {
+                if sums[vertex].2 == u32::MAX {
+                    sums[vertex].2 = sums.len() as u32;
+                    sums.push((Vec3::ZERO, 0.0, u32::MAX));
+                    positions.push(positions[vertex]);
+                    normals.push(normals[vertex]);
+                    uvs.push(uvs[vertex]);
+                    tints.push(tints[vertex]);
+                }
+                *corner = sums[vertex].2;
+            }
+            let sum = &mut sums[*corner as usize];
+            (sum.0, sum.1) = (sum.0 + tangent, handedness);
+        }
+    }
+    let tangent = |((sum, handedness, _), &normal): ((Vec3, f32, u32), &Vec3)| {
+        let across =
+            (sum - normal * sum.dot(normal)).try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
+        across.extend(if handedness < 0.0 { -1.0 } else { 1.0 }).to_array()
+    };
+    primitive.tangents = sums.into_iter().zip(&*normals).map(tangent).collect();
+}

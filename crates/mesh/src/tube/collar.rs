@@ -1,0 +1,59 @@
+//! Where a side branch meets its parent: a wider ring that lies on the parent's surface and has its normals.
+
+use glam::{Vec2, Vec3};
+use spinney_core::plant::Point;
+
+use super::Tube;
+
+/// A branch closer than this sine to its parent's direction would need a collar too long to follow it.
+const LEAST_SINE: f32 = 0.25;
+
+pub struct Collar<'a> {
+    parent: Tube<'a>,
+    /// On the parent's axis.
+    seat: Point,
+    /// The child where it leaves the parent.
+    pub exit: Point,
+    /// The child's first ring of its own, clear of the parent on all sides.
+    pub neck: Point,
+    radius: f32,
+}
+
+impl<'a> Collar<'a> {
+    /// None for a twig, on which it would not show, or a stem that hardly leaves its parent.
+    #[inline]
+    pub fn of(child: &Tube<'a>, parent: Tube<'a>) -> Option<Self> {
+        let (base, length) = (&child.points[0], child.length());
+        if child.style.sides_at(base.radius) < 4 || child.style.collar == 0.0 {
+            return None;
+        }
+        let seat = parent.body.point_at(parent.stem, child.stem.parent?.place);
+        let sine = seat.heading.cross(base.heading).length();
+        let (exit, clearance) = (seat.radius / sine, base.radius * (1.0 + seat.heading.dot(base.heading).abs() / sine));
+        let radius = (base.radius * (1.0 + child.style.collar)).min(0.92 * seat.radius);
+        if sine < LEAST_SINE || exit + 1.5 * clearance > 0.8 * length || radius < 0.9 * base.radius {
+            return None;
+        }
+        let [exit, neck] =
+            [exit, exit + 1.2 * clearance].map(|distance| child.body.point_at(child.stem, distance / length));
+        Some(Self { parent, seat, exit, neck, radius })
+    }
+
+    /// The place on the parent, and its normal there, for the child's side that faces `direction`.
+    pub fn rim(&self, direction: Vec2) -> (Vec3, Vec3) {
+        let (axis, exit) = (self.seat.heading, &self.exit);
+        let across = |vector: Vec3| vector - axis * vector.dot(axis);
+        let start =
+            exit.position + (exit.side * direction.x + exit.heading.cross(exit.side) * direction.y) * self.radius;
+        // Along the child to the parent as a cylinder; a line that misses it stops where it comes nearest.
+        let (offset, along) = (across(start - self.seat.position), across(exit.heading));
+        let (slant, middle) = (along.length_squared().max(LEAST_SINE * LEAST_SINE), offset.dot(along));
+        let spare = middle * middle - slant * (offset.length_squared() - self.seat.radius * self.seat.radius);
+        let hit = start + exit.heading * ((spare.max(0.0).sqrt() - middle) / slant);
+        // Then onto the parent as it really bends and narrows.
+        let place = (self.seat.distance + (hit - self.seat.position).dot(axis)) / self.parent.length();
+        let level = self.parent.body.point_at(self.parent.stem, place.clamp(0.0, 1.0));
+        let normal = (hit - level.position).reject_from_normalized(level.heading).normalize_or(exit.heading);
+        (level.position + normal * self.parent.reach(&level, normal), normal)
+    }
+}

@@ -1,0 +1,75 @@
+//! A leaf's blade as a function of place: its edge, its veins and its colour. Lengths are shares of the blade's.
+
+use std::f32::consts::PI;
+
+use glam::{Vec2, Vec3};
+use spinney_core::Curve;
+
+use crate::paint::{Paint, Tiling, ramp};
+
+/// Half the width of the stalk, and of the midrib where it begins.
+pub const RIB: f32 = 0.011;
+
+pub struct Blade<'a> {
+    pub outline: &'a Curve,
+    pub half_width: f32,
+    pub stalk: f32,
+    /// How far the base reaches back beside the stalk.
+    pub heart: f32,
+    /// Each is a count and a depth.
+    pub lobes: (u32, f32),
+    pub teeth: (u32, f32),
+    /// Pairs of side veins, and how much they show.
+    pub veins: (u32, f32),
+    /// How far veins and lobes run forward for each step outward.
+    pub slant: f32,
+}
+
+impl Blade<'_> {
+    /// How far the leaf reaches behind the base of its blade.
+    pub fn behind(&self) -> f32 {
+        self.stalk.max(0.3 * self.heart)
+    }
+
+    /// The half width at `along`, for a point whose vein leaves the midrib at `vein`.
+    pub fn edge(&self, along: f32, vein: f32) -> f32 {
+        let ((lobes, lobe_depth), (teeth, tooth_depth)) = (self.lobes, self.teeth);
+        let sinus =
+            if lobes == 0 { 0.0 } else { 1.0 - libm::sinf(PI * (lobes as f32 * vein + 64.0).fract()).max(0.0).sqrt() };
+        let notch = if teeth == 0 { 0.0 } else { 1.0 - (teeth as f32 * vein + 256.0).fract() };
+        let ends = ramp(0.0, 0.01, along) * ramp(1.0, 0.99, along);
+        self.half_width
+            * self.outline.at(along).clamp(0.0, 1.0)
+            * (1.0 - lobe_depth * sinus)
+            * (1.0 - tooth_depth * notch)
+            * ends
+    }
+
+    /// The blade at `place`, with its base at the origin. Its height is in blade lengths; `texel` is the width of one.
+    pub fn paint(&self, place: Vec2, color: Vec3, mottle: Tiling, texel: f32) -> Paint {
+        let out = place.x.abs();
+        let along = place.y
+            + 0.45
+                * self.heart
+                * ramp(-0.1, 0.6, out / self.half_width)
+                * (1.0 - place.y).min(1.0)
+                * (1.0 - place.y).max(0.0);
+        let vein = along - self.slant * out;
+        let (edge, rib) = (self.edge(along, vein), RIB * (1.0 - 0.75 * place.y.max(0.0)));
+        let stalk = if (-self.stalk..0.9).contains(&place.y) { rib - out } else { -1.0 };
+        let blade = if edge > 0.0 { edge - out } else { -1.0 };
+
+        let pairs = if self.lobes.0 > 0 { self.lobes.0 } else { self.veins.0 } as f32;
+        let from_vein = if pairs > 0.0 { ((pairs * vein + 256.0).fract() - 0.5).abs() / pairs } else { 1.0 };
+        let veined = ramp(rib + texel, 0.4 * rib, out)
+            .max(0.6 * ramp(0.006 + texel, 0.0, from_vein) * ramp(1.3, 0.2, out / self.half_width));
+        let blotch = mottle.rough(place * 0.5, [6, 6], 3);
+        let tissue = color * (1.0 + 0.09 * blotch + 0.07 * ramp(0.05, 0.0, blade) + 0.08 * (place.y - 0.5));
+        Paint {
+            color: tissue.lerp(color * Vec3::new(1.4, 1.3, 1.25) + 12.0, veined * self.veins.1),
+            opacity: (blade.max(stalk) / texel + 0.5).clamp(0.0, 1.0),
+            height: self.veins.1 * (0.012 * ramp(-0.01, 0.06, from_vein.min(out)) + 0.006 * blotch),
+            roughness: 1.0,
+        }
+    }
+}

@@ -1,0 +1,174 @@
+use std::sync::Arc;
+
+use base64::Engine;
+use glam::{Affine3A, Mat4, Vec2, Vec3};
+use gltf::accessor::{DataType, Dimensions};
+use gltf::material::AlphaMode;
+use gltf::mesh::Mode;
+use gltf::{Gltf, Semantic, buffer, image};
+use spinney_core::{Build, Image, Material, Primitive, limits};
+use spinney_graph::eval::Failure;
+
+use super::{Beside, Raw, failed};
+use crate::picture;
+
+/// The default scene, with its nodes' transforms applied.
+pub fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Vec<Primitive>, Failure> {
+    let file = Gltf::from_slice(bytes).map_err(failed)?;
+    let buffer = |buffer: gltf::Buffer<'_>| match buffer.source() {
+        buffer::Source::Bin => Ok(file.blob.clone().unwrap_or_default().into()),
+        // Any file at all would otherwise pass for vertices, and end up in an export.
+        buffer::Source::Uri(uri) if !uri.starts_with("data:") && !uri.ends_with(".bin") => {
+            Err(failed(format!("its buffer {uri} is not a .bin file")))
+        }
+        buffer::Source::Uri(uri) => fetch(uri, beside),
+    };
+    let buffers: Vec<Arc<[u8]>> = file.buffers().map(buffer).collect::<Result<_, _>>()?;
+    check_layout(&file, &buffers)?;
+    let mut reader = Reader { buffers, beside, materials: Vec::new() };
+
+    let roots = file.default_scene().or_else(|| file.scenes().next()).into_iter().flat_map(|scene| scene.nodes());
+    let mut waiting: Vec<_> = roots.map(|node| (node, Affine3A::IDENTITY)).collect();
+    let (mut pieces, mut visited) = (Vec::new(), vec![false; file.nodes().len()]);
+    while let Some((node, outer)) = waiting.pop() {
+        if std::mem::replace(&mut visited[node.index()], true) {
+            return Err(failed("a node has two parents, or is its own ancestor"));
+        }
+        let affine = outer * Affine3A::from_mat4(Mat4::from_cols_array_2d(&node.transform().matrix()));
+        for primitive in node.mesh().into_iter().flat_map(|mesh| mesh.primitives()) {
+            let piece = reader.primitive(&primitive)?;
+            limits::TRIANGLES
+                .check((Primitive::count(&pieces) + piece.triangles.len() as u64) as f64, "the size of the mesh")?;
+            Primitive::gather(&mut pieces, &[piece], affine);
+        }
+        waiting.extend(node.children().map(|child| (child, affine)));
+    }
+    if pieces.iter().flat_map(|piece| &piece.positions).all(|position| position.length() < 1e7) {
+        Ok(pieces)
+    } else {
+        Err(failed("a node's transform is too large"))
+    }
+}
+
+/// The library's readers trust these, and would panic or allocate without end.
+fn check_layout(file: &Gltf, buffers: &[Arc<[u8]>]) -> Result<(), Failure> {
+    let view_fits =
+        |view: buffer::View<'_>| view.offset().saturating_add(view.length()) <= buffers[view.buffer().index()].len();
+    let accessor_fits = |accessor: gltf::Accessor<'_>| {
+        let (room, stride) =
+            accessor.view().map_or((0, 0), |view| (view.length(), view.stride().unwrap_or(accessor.size())));
+        let end = stride
+            .saturating_mul(accessor.count().wrapping_sub(1))
+            .saturating_add(accessor.offset())
+            .saturating_add(accessor.size());
+        stride >= accessor.size() && end <= room && accessor.sparse().is_none()
+    };
+    let typed =
+        |(semantic, accessor): gltf::Attribute<'_>| match (semantic, accessor.dimensions(), accessor.data_type()) {
+            (Semantic::Positions | Semantic::Normals, Dimensions::Vec3, DataType::F32)
+            | (Semantic::TexCoords(_), Dimensions::Vec2, DataType::F32 | DataType::U16 | DataType::U8)
+            | (
+                Semantic::Colors(_),
+                Dimensions::Vec3 | Dimensions::Vec4,
+                DataType::F32 | DataType::U16 | DataType::U8,
+            ) => accessor_fits(accessor),
+            (semantic, ..) => !matches!(
+                semantic,
+                Semantic::Positions | Semantic::Normals | Semantic::TexCoords(_) | Semantic::Colors(_)
+            ),
+        };
+    let indexes = |accessor: gltf::Accessor<'_>| {
+        matches!(
+            (accessor.dimensions(), accessor.data_type()),
+            (Dimensions::Scalar, DataType::U8 | DataType::U16 | DataType::U32)
+        ) && accessor_fits(accessor)
+    };
+    let mut primitives = file.meshes().flat_map(|mesh| mesh.primitives());
+    if file.views().all(view_fits)
+        && primitives.all(|primitive| primitive.attributes().all(typed) && primitive.indices().is_none_or(indexes))
+    {
+        Ok(())
+    } else {
+        Err(failed("its vertices are cut short, sparse, or not of the types that glTF allows"))
+    }
+}
+
+fn fetch(uri: &str, beside: Beside<'_>) -> Result<Arc<[u8]>, Failure> {
+    match uri.strip_prefix("data:").and_then(|data| data.split_once(";base64,")) {
+        Some((_, encoded)) => base64::engine::general_purpose::STANDARD.decode(encoded).map(Into::into).map_err(failed),
+        None => beside(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy()),
+    }
+}
+
+struct Reader<'a> {
+    buffers: Vec<Arc<[u8]>>,
+    beside: Beside<'a>,
+    /// Those read so far, by their index in the file.
+    materials: Vec<(Option<usize>, Arc<Material>)>,
+}
+
+impl Reader<'_> {
+    fn primitive(&mut self, primitive: &gltf::Primitive<'_>) -> Result<Primitive, Failure> {
+        let material = self.material(&primitive.material())?;
+        let reader = primitive.reader(|buffer| self.buffers.get(buffer.index()).map(|bytes| &**bytes));
+        let positions: Vec<Vec3> = reader.read_positions().into_iter().flatten().map(Vec3::from).collect();
+        let order: Vec<u32> = reader
+            .read_indices()
+            .map_or_else(|| (0..positions.len() as u32).collect(), |order| order.into_u32().collect());
+        let indices = match primitive.mode() {
+            Mode::Triangles => order,
+            Mode::TriangleStrip => {
+                order.windows(3).enumerate().flat_map(|(at, run)| [run[at % 2], run[1 - at % 2], run[2]]).collect()
+            }
+            Mode::TriangleFan => order.windows(2).skip(1).flat_map(|pair| [order[0], pair[0], pair[1]]).collect(),
+            _ => Vec::new(),
+        };
+        let uv_set =
+            primitive.material().pbr_metallic_roughness().base_color_texture().map_or(0, |map| map.tex_coord());
+        let raw = Raw {
+            normals: reader.read_normals().into_iter().flatten().map(Vec3::from).collect(),
+            uvs: reader.read_tex_coords(uv_set).into_iter().flat_map(|uvs| uvs.into_f32()).map(Vec2::from).collect(),
+            colors: reader
+                .read_colors(0)
+                .into_iter()
+                .flat_map(|colors| colors.into_rgb_f32())
+                .map(Vec3::from)
+                .collect(),
+            positions,
+            indices,
+        };
+        raw.checked(material)
+    }
+
+    fn material(&mut self, given: &gltf::Material<'_>) -> Result<Arc<Material>, Failure> {
+        if let Some((_, known)) = self.materials.iter().find(|(index, _)| *index == given.index()) {
+            return Ok(known.clone());
+        }
+        let (surface, cut_out) = (given.pbr_metallic_roughness(), given.alpha_mode() != AlphaMode::Opaque);
+        let map = |texture: Option<gltf::Texture<'_>>| texture.map(|texture| self.image(&texture.source())).transpose();
+        let material = Arc::new(Material {
+            color_map: map(surface.base_color_texture().map(|info| info.texture()))?,
+            normal_map: map(given.normal_texture().map(|info| info.texture()))?,
+            roughness_map: map(surface.metallic_roughness_texture().map(|info| info.texture()))?,
+            roughness: surface.roughness_factor().clamp(0.0, 1.0),
+            build: if cut_out || given.double_sided() { Build::Sheet } else { Build::Solid },
+            cutoff: if cut_out { given.alpha_cutoff().unwrap_or(0.5).clamp(0.0, 1.0) } else { 0.0 },
+            ..Material::plain(given.name().unwrap_or("mesh"), Vec3::from_slice(&surface.base_color_factor()).into())
+        });
+        self.materials.push((given.index(), material.clone()));
+        Ok(material)
+    }
+
+    fn image(&self, image: &gltf::Image<'_>) -> Result<Arc<Image>, Failure> {
+        let inside = format!("number {} inside it", image.index());
+        let decoded = match image.source() {
+            image::Source::Uri { uri, .. } => {
+                picture::decode(&fetch(uri, self.beside)?, if uri.starts_with("data:") { &inside } else { uri })
+            }
+            image::Source::View { view, .. } => {
+                picture::decode(&self.buffers[view.buffer().index()][view.offset()..][..view.length()], &inside)
+            }
+        };
+        decoded.map(Arc::new)
+    }
+}

@@ -1,0 +1,54 @@
+//! The inside of a closed mesh.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use spinney_core::{Bounds, Cancel, Error, Primitive};
+
+/// Upright lines along each side of the mesh's box.
+const LINES: usize = 128;
+
+/// For a grid of upright lines, the heights at which each crosses the mesh.
+pub struct Volume {
+    bounds: Bounds,
+    crossings: Vec<Vec<f32>>,
+}
+
+impl Volume {
+    pub fn of(pieces: &[Primitive], cancel: &Cancel) -> Result<Self, Error> {
+        let bounds = pieces.iter().map(|piece| piece.bounds).fold(Bounds::EMPTY, Bounds::union);
+        let mut volume = Self { bounds, crossings: vec![Vec::new(); LINES * LINES] };
+        for corners in pieces.iter().flat_map(|piece| piece.triangles.iter().map(|&triangle| piece.corners(triangle))) {
+            cancel.check()?;
+            let [a, b, c] = corners.map(|corner| volume.on_grid(corner));
+            let (low, high) = (a.min(b).min(c), a.max(b).max(c) + 1.0);
+            for z in low.y as usize..(high.y as usize).min(LINES) {
+                for x in low.x as usize..(high.x as usize).min(LINES) {
+                    // Off centre, so that a line does not run along a box's diagonal and cross it twice.
+                    let line = Vec2::new(x as f32 + 0.4871, z as f32 + 0.5213);
+                    let weights = Vec3::new(
+                        (b - line).perp_dot(c - line),
+                        (c - line).perp_dot(a - line),
+                        (a - line).perp_dot(b - line),
+                    );
+                    if weights.min_element() > 0.0 || weights.max_element() < 0.0 {
+                        volume.crossings[z * LINES + x]
+                            .push(weights.dot(Vec3::from(corners.map(|corner| corner.y))) / weights.element_sum());
+                    }
+                }
+            }
+        }
+        Ok(volume)
+    }
+
+    fn on_grid(&self, place: Vec3) -> Vec2 {
+        (place - self.bounds.min).xz() / self.bounds.size().xz().max(Vec2::splat(1e-6)) * LINES as f32
+    }
+
+    /// Counts the crossings above `place`, so that a mesh with no floor works too.
+    pub fn holds(&self, place: Vec3) -> bool {
+        let cell = self.on_grid(place);
+        let above = || {
+            self.crossings[cell.y as usize * LINES + cell.x as usize].iter().filter(|&&height| height > place.y).count()
+        };
+        cell.min_element() >= 0.0 && cell.max_element() < LINES as f32 && above() % 2 == 1
+    }
+}
