@@ -54,7 +54,8 @@ impl Image {
     /// The texel under a UV. The image repeats.
     #[inline]
     pub fn sample(&self, u: f32, v: f32) -> Texel {
-        let wrapped = |share: f32, side: u32| ((share + 1024.0).fract() * side as f32) as u32;
+        let wrapped =
+            |share: f32, side: u32| ((share - (share as i32 - i32::from(share < 0.0)) as f32) * side as f32) as u32;
         self.texel(wrapped(u, self.size[0]), wrapped(v, self.size[1]))
     }
 

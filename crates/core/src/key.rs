@@ -30,7 +30,7 @@ impl Key {
     /// A uniform draw from 0 up to 1.
     #[inline]
     pub fn unit(self) -> f32 {
-        (self.0 >> 40) as f32 / (1 << 24) as f32
+        (self.0 >> 40) as i32 as f32 / (1 << 24) as f32
     }
 
     /// A uniform draw from -1 up to 1.
@@ -42,7 +42,7 @@ impl Key {
     /// Three independent draws from -1 up to 1.
     #[inline]
     pub fn signed3(self) -> Vec3 {
-        let draw = |shift: u32| ((self.0 >> shift) & 0x1f_ffff) as f32 / (1 << 20) as f32 - 1.0;
+        let draw = |shift: u32| ((self.0 >> shift) & 0x1f_ffff) as i32 as f32 / (1 << 20) as f32 - 1.0;
         Vec3::new(draw(0), draw(21), draw(42))
     }
 

@@ -10,6 +10,9 @@ use crate::paint::{Paint, Tiling, ramp};
 /// Half the width of the stalk, and of the midrib where it begins.
 pub const RIB: f32 = 0.011;
 
+/// How far a full heart pushes the outline back.
+const NOTCH: f32 = 0.45;
+
 pub struct Blade<'a> {
     pub outline: &'a Curve,
     pub half_width: f32,
@@ -28,7 +31,7 @@ pub struct Blade<'a> {
 impl Blade<'_> {
     /// How far the leaf reaches behind the base of its blade.
     pub fn behind(&self) -> f32 {
-        self.stalk.max(0.3 * self.heart)
+        self.stalk.max(NOTCH * self.heart / (1.0 - NOTCH * self.heart))
     }
 
     /// The half width at `along`, for a point whose vein leaves the midrib at `vein`.
@@ -49,7 +52,7 @@ impl Blade<'_> {
     pub fn paint(&self, place: Vec2, color: Vec3, mottle: Tiling, texel: f32) -> Paint {
         let out = place.x.abs();
         let along = place.y
-            + 0.45
+            + NOTCH
                 * self.heart
                 * ramp(-0.1, 0.6, out / self.half_width)
                 * (1.0 - place.y).min(1.0)

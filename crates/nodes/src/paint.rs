@@ -96,11 +96,14 @@ impl Tiling {
     fn lattice(self, uv: Vec2, [across, along]: [u32; 2]) -> (Vec2, impl Fn(i32, i32) -> Key) {
         let point = (uv + 4.0) * Vec2::new(across as f32, along as f32);
         let (x, y) = (point.x as u32, point.y as u32);
-        let key = move |right: i32, down: i32| {
-            self.0.with(
-                u64::from(x.wrapping_add_signed(right) % across) << 32 | u64::from(y.wrapping_add_signed(down) % along),
-            )
+        let around = |cell: u32, count: u32| {
+            let here = cell % count;
+            [here.checked_sub(1).unwrap_or(count - 1), here, if here + 1 == count { 0 } else { here + 1 }]
+                .map(u64::from)
         };
+        let (columns, rows) = (around(x, across), around(y, along));
+        let key =
+            move |right: i32, down: i32| self.0.with(columns[(right + 1) as usize] << 32 | rows[(down + 1) as usize]);
         (point - Vec2::new(x as f32, y as f32), key)
     }
 

@@ -50,7 +50,11 @@ impl Phyllotaxis {
     /// The node that the `index`th stands at, and its angle in radians from the stem's side vector.
     #[inline]
     pub fn seat(&self, stem: Key, index: u64) -> (u64, f32) {
-        let (node, member) = (index / u64::from(self.together), index % u64::from(self.together));
+        let (node, member) = if self.together == 1 {
+            (index, 0)
+        } else {
+            (index / u64::from(self.together), index % u64::from(self.together))
+        };
         // Patterns with sides keep them, so that sprays lie level and ranks follow ribs.
         let start = if self.flat {
             (stem.0 & 1) as f32 / 2.0

@@ -210,11 +210,9 @@ impl Step {
                 }),
             ),
             Self::Random(key) => fill(row, sites.iter().map(|site| key.with(site.key.0).unit())),
-            Self::Noise(noise) => fill(row, sites.iter().map(|site| noise.at(site.position))),
+            Self::Noise(noise) => noise.fill(sites.iter().map(|site| site.position), row),
             Self::Curve(input, curve) => fill(row, row_of(*input).iter().map(|&x| curve.at(x))),
-            Self::Operation(operation, a, b) => {
-                fill(row, row_of(*a).iter().zip(row_of(*b)).map(|(&a, &b)| operation.apply(a, b)));
-            }
+            Self::Operation(operation, a, b) => operation.fill(row_of(*a), row_of(*b), row),
         }
     }
 }

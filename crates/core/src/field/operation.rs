@@ -30,6 +30,21 @@ pub enum Operation {
 }
 
 impl Operation {
+    /// The result for each pair. The usual operations get loops of their own, which the compiler vectorises.
+    pub(super) fn fill(self, a: &[f32], b: &[f32], results: &mut [f32]) {
+        #[inline(always)]
+        fn each(operation: Operation, a: &[f32], b: &[f32], results: &mut [f32]) {
+            results.iter_mut().zip(a).zip(b).for_each(|((result, &a), &b)| *result = operation.apply(a, b));
+        }
+        match self {
+            Self::Add => each(Self::Add, a, b, results),
+            Self::Multiply => each(Self::Multiply, a, b, results),
+            Self::Min => each(Self::Min, a, b, results),
+            Self::Max => each(Self::Max, a, b, results),
+            other => each(other, a, b, results),
+        }
+    }
+
     /// The result for one pair.
     #[inline]
     pub fn apply(self, a: f32, b: f32) -> f32 {

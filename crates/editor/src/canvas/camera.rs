@@ -7,7 +7,7 @@ use crate::{theme, widgets};
 const ZOOMS: egui::Rangef = egui::Rangef { min: 0.05, max: 2.0 };
 
 /// The least zoom at which nodes are easy to read.
-const READABLE: f32 = 0.72;
+const READABLE: f32 = 0.7;
 
 pub struct Camera {
     /// The canvas's panel.
@@ -19,7 +19,7 @@ pub struct Camera {
     pressed_here: bool,
     /// Whether the user has clicked or zoomed here.
     touched: bool,
-    /// Framing zooms out no further than this, and shows the top left of what does not fit.
+    /// Framing zooms out no further than this, and shows the output's end of what does not fit.
     least_zoom: f32,
 }
 
@@ -59,8 +59,9 @@ impl Camera {
         let Some(extent) = extent() else { return (self.corner, self.zoom) = (Pos2::ZERO, 0.85) };
         self.zoom = ZOOMS
             .clamp(((self.screen.size() - Vec2::splat(44.0)) / extent.size()).min_elem().clamp(self.least_zoom, 1.0));
-        self.corner =
-            (extent.center() - self.screen.size() / (2.0 * self.zoom)).min(extent.min - Vec2::splat(18.0 / self.zoom));
+        let (size, margin) = (self.screen.size() / self.zoom, 18.0 / self.zoom);
+        let centred = extent.center() - size / 2.0;
+        self.corner = pos2(centred.x.max(extent.right() + margin - size.x), centred.y.min(extent.top() - margin));
     }
 
     /// Pans just enough to show `rect`.

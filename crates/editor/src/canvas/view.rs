@@ -225,14 +225,14 @@ fn body(card: &Card, rect: Rect, header: f32, zoom: f32, selected: bool) -> Shap
 }
 
 fn plain_box(ui: &Ui, card: &Card, rect: Rect, selected: bool) -> Option<Event> {
-    let (zoom, header) = (rect.width() / card::WIDTH, rect.with_max_y(rect.top() + (rect.height() / 2.0).min(20.0)));
+    let (zoom, header) = (rect.width() / card::WIDTH, rect.with_max_y(rect.top() + (rect.height() * 0.8).min(20.0)));
     ui.painter().add(body(card, rect, header.height(), zoom, selected));
-    if zoom > 0.2 {
+    if zoom > 0.14 {
         ui.painter().with_clip_rect(header.shrink(2.0)).text(
             header.left_center() + vec2(5.0, 0.0),
             Align2::LEFT_CENTER,
             &card.title,
-            FontId::proportional(11.0),
+            FontId::proportional((44.0 * zoom).clamp(8.0, 12.0).round()),
             theme::BRIGHT,
         );
     }

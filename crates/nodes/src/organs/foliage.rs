@@ -155,7 +155,7 @@ impl Placing<'_> {
         });
         let mut by_variant = vec![Vec::with_capacity(sites.len() / sets.len()); sets.len()];
         for (anchor, site) in batches.collect::<Result<Vec<_>, Error>>()?.into_iter().flatten().zip(&sites) {
-            by_variant[(self.key.with(site.key.0).with(1).0 % sets.len() as u64) as usize].push(anchor);
+            by_variant[(self.key.with(site.key.0).with(1).unit() * sets.len() as f32) as usize].push(anchor);
         }
         sets.iter_mut().zip(by_variant).for_each(|(set, anchors)| set.anchors = Arc::new(anchors));
         body.organs.extend(sets);
@@ -200,27 +200,23 @@ impl Placing<'_> {
 
     /// Every organ that `chance` leaves, and what fields see there.
     fn seats(&self, body: &Body, rows: &[Row]) -> Result<(Vec<Seat>, Vec<Site>), Error> {
-        let runs = rows.iter().flat_map(|row| {
-            (0..row.count).step_by(BATCH).map(move |first| (row, first..row.count.min(first + BATCH as u64)))
-        });
-        let runs: Vec<_> = runs.collect();
-        let seated = runs.into_par_iter().with_min_len(BATCH / 8).flat_map_iter(|(row, run)| {
+        let each = rows.iter().flat_map(|row| (0..row.count).map(move |index| (row, index)));
+        let (mut seats, mut sites) = (Vec::new(), Vec::new());
+        let seat = |(row, index): (&Row, u64)| {
             let stem = &body.stems[row.stem as usize];
-            run.take_while(|_| self.cancel.check().is_ok()).map(move |index| {
-                let (node, around) = self.pattern.seat(self.key.with(stem.key.0), index);
-                let place = (1.0 - (node as f32 + if row.free_tip { 0.0 } else { 0.5 }) * row.spacing).max(0.0);
-                let (point, alone) =
-                    (body.point_at(stem, place), self.pattern.together == 1 && self.params.amount != Amount::Tips);
-                let seat = Seat {
-                    stem: row.stem,
-                    frame: point.frame(stem.mirrored),
-                    around,
-                    terminal: row.free_tip && index == 0 && alone,
-                };
-                (seat, Site { key: stem.key.with(index), ..stem.site(&point, place) })
-            })
-        });
-        let (seats, sites): (Vec<Seat>, Vec<Site>) = seated.unzip();
+            let (node, around) = self.pattern.seat(self.key.with(stem.key.0), index);
+            let place = (1.0 - (node as f32 + if row.free_tip { 0.0 } else { 0.5 }) * row.spacing).max(0.0);
+            let (point, alone) =
+                (body.point_at(stem, place), self.pattern.together == 1 && self.params.amount != Amount::Tips);
+            let seat = Seat {
+                stem: row.stem,
+                frame: point.frame(stem.mirrored),
+                around,
+                terminal: row.free_tip && index == 0 && alone,
+            };
+            (seat, Site { key: stem.key.with(index), ..stem.site(&point, place) })
+        };
+        Vec::from_iter(each).into_par_iter().with_min_len(BATCH).map(seat).unzip_into_vecs(&mut seats, &mut sites);
         self.cancel.check()?;
         if self.params.chance.as_constant() == Some(1.0) {
             return Ok((seats, sites));
