@@ -1,8 +1,8 @@
 //! Grow plants from Spinney graphs in your own program.
 //!
 //! ```
-//! let mut tree = spinney::Graph::open("recursive_tree")?;
-//! tree.set("depth", 5)?;
+//! let mut tree = spinney::Graph::open("oak")?;
+//! tree.set("height", 14)?;
 //! let model = tree.model()?;
 //! assert!(model.triangles() > 1000);
 //! # Ok::<(), spinney::Error>(())

@@ -68,6 +68,46 @@ fn the_sun_casts_a_shadow_on_the_ground() {
 }
 
 #[test]
+fn leaves_glow_against_the_sun_and_a_normal_map_catches_it() {
+    let sheet = |values: &str| {
+        let lines = format!(
+            "red material color=#800000 roughness=1 {values}\nwalk random_walk form=ribbon width=3 steps=3 step=1 wander=0 pull=0 material<red"
+        );
+        picture(&graph(&lines).model().unwrap(), from(180.0, 0.0))[(64, 64)][0]
+    };
+    assert!(sheet("translucency=0.5") > sheet("translucency=0") + 15);
+
+    let contrast = |relief: f32| {
+        let lines = format!(
+            "bark bark color=#c00000 mark_color=#c00000 patches=0 features=4 relief={relief}\npole trunk height=4 radius=2 material<bark"
+        );
+        let picture = picture(&graph(&lines).model().unwrap(), from(0.0, 0.0));
+        (40..80)
+            .flat_map(|x| (50..70).map(move |y| (x, y)))
+            .map(|(x, y)| u32::from(picture[(x, y)][0].abs_diff(picture[(x + 1, y)][0])))
+            .sum::<u32>()
+    };
+    assert!(contrast(2.0) > 2 * contrast(0.0));
+}
+
+#[test]
+fn the_sun_can_be_moved() {
+    let folder = Folder::new();
+    let [left, right] = ["-70", "110"].map(|azimuth| {
+        folder.ok(&format!("render cactus --size 64x64 --sun-azimuth {azimuth} -o a.png"));
+        let picture = image::open(folder.path("a.png")).unwrap().into_rgba8();
+        let half = |from: u32| {
+            (from..from + 32)
+                .flat_map(|x| (0..64).map(move |y| (x, y)))
+                .map(|at| i32::from(picture[at][1]))
+                .sum::<i32>()
+        };
+        half(0) - half(32)
+    });
+    assert!(left > right + 500, "{left} {right}");
+}
+
+#[test]
 fn a_model_too_large_to_draw_is_drawn_in_part() {
     let model = Graph::open("tumbleweed").unwrap().set("copies", 100_000).unwrap().model().unwrap();
     let drawn = Renderer::new(Gpu::headless().unwrap()).uploader().upload(&model).triangles();

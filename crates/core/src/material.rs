@@ -36,7 +36,7 @@ pub enum Build {
     Solid,
     /// A sheet whose back is its front with the normals reversed.
     Sheet,
-    /// A sheet with triangles for each face, which share their normals.
+    /// A sheet whose faces have the same normals. In a model, each has triangles of its own.
     PairedFaces,
 }
 

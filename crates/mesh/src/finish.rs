@@ -1,7 +1,7 @@
-//! What a primitive's material asks of its vertices: flat shading and tangents.
+//! What a primitive's material asks of its vertices: flat shading, tangents and back faces.
 
 use glam::{Vec2, Vec3, Vec3A};
-use spinney_core::{Primitive, Tint};
+use spinney_core::{Bounds, Build, Primitive, Tint};
 
 pub fn finished(mut primitive: Primitive) -> Primitive {
     if primitive.material.faceted {
@@ -13,7 +13,29 @@ pub fn finished(mut primitive: Primitive) -> Primitive {
     if primitive.tints.iter().all(|&tint| tint == Tint::NONE) {
         primitive.tints = Vec::new();
     }
+    if primitive.material.build == Build::PairedFaces {
+        add_back_faces(&mut primitive);
+    }
     primitive
+}
+
+/// The back has vertices of its own, a hair away. Sharing them would close the sheet, and Godot's
+/// importer, which spares only open edges, would then simplify the whole crown away.
+fn add_back_faces(primitive: &mut Primitive) {
+    let Primitive { positions, normals, uvs, tints, tangents, triangles, bounds, .. } = primitive;
+    let (count, fronts) = (positions.len() as u32, triangles.len());
+    let hair = Vec3::NEG_Y * (1e-6 * bounds.min.y.abs().max(bounds.max.y.abs())).max(1e-5);
+    positions.extend_from_within(..);
+    positions[count as usize..].iter_mut().for_each(|position| *position += hair);
+    *bounds = bounds.union(Bounds { min: bounds.min + hair, max: bounds.max });
+    normals.extend_from_within(..);
+    uvs.extend_from_within(..);
+    tints.extend_from_within(..);
+    tangents.extend_from_within(..);
+    triangles.extend_from_within(..);
+    triangles[fronts..]
+        .iter_mut()
+        .for_each(|triangle| *triangle = [triangle[0], triangle[2], triangle[1]].map(|corner| corner + count));
 }
 
 fn faceted(smooth: &Primitive) -> Primitive {

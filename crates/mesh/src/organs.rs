@@ -14,21 +14,22 @@ pub struct OrganBatch<'a> {
     stems: &'a Stems<'a>,
     piece: &'a Primitive,
     scale: f32,
-    /// Whether each triangle is written for both faces: a two-sided material would turn bent normals dark on the back.
-    paired: bool,
+    /// Whether its normals bend out of the canopy.
+    bent: bool,
     anchors: &'a [Anchor],
 }
 
 /// Runs of organs, each with its material.
 pub fn batches<'a>(stems: &'a Stems<'a>) -> Vec<(Arc<Material>, OrganBatch<'a>)> {
     let of_piece = |(set, piece): (&'a OrganSet, &'a Primitive)| {
-        let paired = set.bent && piece.material.build == Build::Sheet;
+        // A two-sided material would turn bent normals dark on the back.
+        let bent = set.bent && piece.material.build == Build::Sheet;
         let material = Arc::new(Material {
-            build: if paired { Build::PairedFaces } else { piece.material.build },
+            build: if bent { Build::PairedFaces } else { piece.material.build },
             ..Material::clone(&piece.material)
         });
         let runs = set.anchors.chunks(BATCH_VERTICES.div_ceil(piece.positions.len()));
-        runs.map(move |anchors| (material.clone(), OrganBatch { stems, piece, scale: set.scale, paired, anchors }))
+        runs.map(move |anchors| (material.clone(), OrganBatch { stems, piece, scale: set.scale, bent, anchors }))
     };
     let pieces = stems.body.organs.iter().flat_map(|set| set.shape.iter().map(move |piece| (set, piece)));
     pieces.filter(|(_, piece)| !piece.triangles.is_empty()).flat_map(of_piece).collect()
@@ -37,10 +38,7 @@ pub fn batches<'a>(stems: &'a Stems<'a>) -> Vec<(Arc<Material>, OrganBatch<'a>)>
 impl Batch for OrganBatch<'_> {
     fn size(&self) -> Size {
         let count = self.anchors.len();
-        Size {
-            vertices: count * self.piece.positions.len(),
-            triangles: (count * self.piece.triangles.len()) << usize::from(self.paired),
-        }
+        Size { vertices: count * self.piece.positions.len(), triangles: count * self.piece.triangles.len() }
     }
 
     fn write(&self, writer: &mut Writer<'_>) {
@@ -60,7 +58,7 @@ impl Batch for OrganBatch<'_> {
 
             let first = writer.vertices(piece.positions.len(), |vertex| {
                 let normal = Vec3A::from(piece.normals[vertex]);
-                let normal = if self.paired { (normal * own_share + bend).normalize_or(normal) } else { normal };
+                let normal = if self.bent { (normal * own_share + bend).normalize_or(normal) } else { normal };
                 Vertex {
                     position: (base + scaled * Vec3A::from(piece.positions[vertex])).into(),
                     normal: (axes * normal).into(),
@@ -72,12 +70,10 @@ impl Batch for OrganBatch<'_> {
                     },
                 }
             });
-            for reversed in [stem.mirrored, !stem.mirrored].into_iter().take(1 + usize::from(self.paired)) {
-                writer.triangles(piece.triangles.len(), |index| {
-                    let [a, b, c] = piece.triangles[index as usize];
-                    if reversed { [a, c, b] } else { [a, b, c] }.map(|corner| first + corner)
-                });
-            }
+            writer.triangles(piece.triangles.len(), |index| {
+                let [a, b, c] = piece.triangles[index as usize];
+                if stem.mirrored { [a, c, b] } else { [a, b, c] }.map(|corner| first + corner)
+            });
         }
     }
 }

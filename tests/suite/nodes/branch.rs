@@ -107,6 +107,17 @@ fn texel_density_stays_within_two_times_from_trunk_to_twig() {
 }
 
 #[test]
+fn roots_and_several_trunks_are_branches_near_the_foot() {
+    let roots = limbs("count=5 from=0.03 to=0.1 angle=(value:115)");
+    assert!(roots.stems[1..].iter().all(|root| roots.tip_of(root).position.y < 0.0));
+    let clump = graph(
+        "stool trunk height=0.05 radius=0.3\ntrunks branch count=3 measure=metres length=(value:8) angle=12 plant<stool",
+    );
+    let clump = body(&clump, "trunks");
+    assert_eq!(clump.stems.iter().filter(|stem| clump.tip_of(stem).position.y > 7.0).count(), 3);
+}
+
+#[test]
 fn too_many_branches_are_refused() {
     let error =
         graph(&format!("{POLE} a branch count=3000 plant<trunk\nb branch count=3000 plant<a")).model().unwrap_err();

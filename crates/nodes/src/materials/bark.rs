@@ -89,17 +89,20 @@ fn warped(tiling: Tiling, uv: Vec2, cells: [u32; 2], reach: Vec2) -> Vec2 {
 fn furrowed(tiling: Tiling, uv: Vec2, features: u32) -> Relief {
     let at = warped(tiling, uv, [features / 2, features / 2], Vec2::new(0.3, 0.5) / features as f32);
     let (inside, ridge) = tiling.cells(at, [features, (features / 6).max(2)]);
+    let width = tiling.layer(6).noise(uv, [features, features / 2]);
     let (in_block, block) = tiling.layer(3).cells(at, [features + features / 2, features]);
     let (fibre, grit) = (
         tiling.layer(4).rough(at, [features * 5, features / 2], 2),
         tiling.layer(5).rough(uv, [features * 5, features * 4], 2),
     );
-    let (top, crack) =
-        (ramp(-0.1, 0.75, inside + 0.14 * fibre), ramp(0.14, 0.0, in_block) * ramp(0.2, 0.7, block.unit()));
+    let (top, crack) = (
+        ramp(-0.15, 1.0, inside * (1.0 + 0.5 * width) + 0.2 * fibre + 0.1 * grit),
+        ramp(0.14, 0.0, in_block) * ramp(0.2, 0.7, block.unit()),
+    );
     Relief {
-        height: top * (0.85 + 0.08 * block.signed()) - 0.16 * crack + 0.07 * fibre + 0.035 * grit,
-        mark: 0.95 * ramp(0.8, 0.0, top) + 0.35 * crack,
-        glow: 0.05 * ridge.signed() + 0.06 * block.signed() + 0.13 * fibre + 0.12 * grit,
+        height: top * (0.85 + 0.08 * block.signed()) - 0.2 * crack + 0.1 * fibre + 0.05 * grit,
+        mark: 0.95 * (1.0 - top) * (1.0 - top).sqrt() + 0.4 * crack,
+        glow: 0.05 * ridge.signed() + 0.1 * block.signed() + 0.18 * fibre + 0.18 * grit + 0.1 * top,
     }
 }
 
@@ -108,11 +111,13 @@ fn plated(tiling: Tiling, uv: Vec2, features: u32) -> Relief {
     let at = warped(tiling, uv, [features, features], Vec2::new(0.2, 0.45) / features as f32);
     let (inside, plate) = tiling.cells(at, [features, (features * 2 / 5).max(2)]);
     let (in_flake, flake) = tiling.layer(3).cells(at, [features * 3, features * 2]);
-    let (top, grit) = (ramp(0.0, 0.3, inside), tiling.layer(5).rough(uv, [features * 6, features * 4], 2));
+    let (grit, width) =
+        (tiling.layer(5).rough(uv, [features * 6, features * 4], 2), tiling.layer(6).noise(uv, [features, features]));
+    let top = ramp(-0.03, 0.36, inside * (1.0 + 0.8 * width) + 0.06 * flake.signed() + 0.05 * grit);
     Relief {
         height: top * (0.8 + 0.1 * plate.signed() + 0.09 * flake.signed()) + 0.04 * grit,
         mark: ramp(0.9, 0.1, top) + 0.22 * ramp(0.1, 0.0, in_flake),
-        glow: 0.1 * plate.signed() + 0.09 * flake.signed() + 0.1 * grit,
+        glow: 0.1 * plate.signed() + 0.12 * flake.signed() + 0.15 * grit,
     }
 }
 
