@@ -170,7 +170,8 @@ fn one_change_is_one_line_and_two_peoples_edits_merge() {
     let base = folder.write("base.ron", LIBRARY.text("recursive_tree").unwrap());
     let files = [edited("mine.ron", "trunk.height", "math"), base, edited("yours.ron", "crown.length", "symmetry")];
     assert_eq!(finish(Command::new("git").arg("merge-file").args(&files)).code, Some(0));
-    assert_eq!(Graph::open(&files[0]).unwrap().document().nodes().len(), 11);
+    let nodes = |graph: Result<Graph, _>| graph.unwrap().document().nodes().len();
+    assert_eq!(nodes(Graph::open(&files[0])), nodes(Graph::open("recursive_tree")) + 2);
 }
 
 #[cfg(unix)]

@@ -70,16 +70,17 @@ impl Image {
             / self.texels.len() as f32
     }
 
-    /// The opacity at which a cut keeps the share `coverage` of texels.
+    /// The opacity at which a cut comes nearest to keeping the share `coverage` of texels.
     pub fn cutoff_for(&self, coverage: f32) -> f32 {
         let mut counts = [0.0; 256];
         self.texels.iter().for_each(|texel| counts[usize::from(texel[3])] += 1.0);
         let mut wanted = coverage * self.texels.len() as f32;
-        let reached = (1..256).rev().find(|&level| {
+        let misses = (1..256).rev().map(|level| {
             wanted -= counts[level];
-            wanted <= 0.0
+            (wanted.abs(), level)
         });
-        (reached.unwrap_or(1) as f32 - 0.5) / 255.0
+        let nearest = misses.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(1, |(_, level)| level);
+        (nearest as f32 - 0.5) / 255.0
     }
 
     /// The next mip level, in which clear texels lend no colour; none for a single texel.

@@ -1,6 +1,6 @@
 //! What a primitive's material asks of its vertices: flat shading, tangents and back faces.
 
-use glam::{Vec2, Vec3, Vec3A};
+use glam::{Vec2, Vec3};
 use spinney_core::{Bounds, Build, Primitive, Tint};
 
 pub fn finished(mut primitive: Primitive) -> Primitive {
@@ -51,23 +51,28 @@ fn faceted(smooth: &Primitive) -> Primitive {
     flat
 }
 
+/// The ways on a triangle to the right and to the top of its texture, at no particular length.
+#[inline]
+pub fn texture_axes([a, b, c]: [Vec3; 3], [p, q, r]: [Vec2; 3]) -> [Vec3; 2] {
+    let (first, second) = (q - p, r - p);
+    let sign = first.perp_dot(second).signum();
+    [((b - a) * second.y - (c - a) * first.y) * sign, ((b - a) * second.x - (c - a) * first.x) * sign]
+}
+
 /// Sums each triangle's direction of rising U at its corners. A vertex where the UVs turn back is split in two.
 fn add_tangents(primitive: &mut Primitive) {
     let Primitive { positions, normals, uvs, tints, triangles, .. } = primitive;
     // The sum so far, the handedness (zero until it is known), and the twin of the other handedness.
     let mut sums = vec![(Vec3::ZERO, 0.0, u32::MAX); positions.len()];
     for triangle in triangles {
-        let [a, b, c] = triangle.map(|corner| Vec3A::from(positions[corner as usize]));
-        let [p, q, r]: [Vec2; 3] = triangle.map(|corner| uvs[corner as usize]);
-        let (first, second, area) = (q - p, r - p, (q - p).perp_dot(r - p));
-        if area == 0.0 {
+        let corners = triangle.map(|corner| corner as usize);
+        let [tangent, upward] =
+            texture_axes(corners.map(|corner| positions[corner]), corners.map(|corner| uvs[corner]));
+        let facing = tangent.cross(upward).dot(normals[corners[0]] + normals[corners[1]] + normals[corners[2]]);
+        if facing == 0.0 {
             continue;
         }
-        let tangent = Vec3::from((b - a) * second.y - (c - a) * first.y) * area.signum();
-        // V runs down the image, and a normal map's green points up it.
-        let facing =
-            (b - a).cross(c - a).dot(triangle.iter().map(|&corner| Vec3A::from(normals[corner as usize])).sum());
-        let handedness = -(area * facing).signum();
+        let handedness = facing.signum();
         for corner in triangle {
             let vertex = *corner as usize;
             if sums[vertex].1 == -handedness {

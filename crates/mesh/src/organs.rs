@@ -49,8 +49,17 @@ impl Batch for OrganBatch<'_> {
             let axes = Mat3A::from(point.frame(stem.mirrored).axes()) * Mat3A::from_quat(anchor.rotation);
             // Out to the bark on the side that it points to, and never past it.
             let outward = Vec3::from(axes.y_axis).reject_from_normalized(point.heading);
-            let reach = self.stems.tube(anchor.stem as usize).map_or(0.0, |tube| tube.reach(&point, outward));
-            let (base, scaled) = (Vec3A::from(point.position + outward * reach), axes * (anchor.scale * self.scale));
+            let offset = self.stems.tube(anchor.stem as usize).map_or(Vec3::ZERO, |tube| {
+                // On the tip: out along the cone that any end holds.
+                let onward = if anchor.place < 1.0 {
+                    0.0
+                } else {
+                    (1.0 - outward.length()).copysign(Vec3::from(axes.y_axis).dot(point.heading)).max(0.0)
+                        * tube.overhang()
+                };
+                outward * tube.reach(&point, outward) + point.heading * onward
+            });
+            let (base, scaled) = (Vec3A::from(point.position + offset), axes * (anchor.scale * self.scale));
             // The face that looks out of the canopy is the one whose normals count.
             let (bend, own_share) =
                 (Vec3A::from(anchor.outward), (1.0 - anchor.outward.length()).copysign(anchor.outward.z));

@@ -3,6 +3,8 @@
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use spinney_core::{Cancel, Error, Primitive};
 
+use crate::finish::texture_axes;
+
 /// The nearest surface under a pixel.
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
@@ -50,6 +52,8 @@ impl Raster {
         let (normals, uvs) = (vertices.map(|vertex| piece.normals[vertex]), vertices.map(|vertex| piece.uvs[vertex]));
         // Tints are linear; their square roots are near enough in sRGB.
         let colors = vertices.map(|vertex| material.color.levels() * piece.tint(vertex).factors().map(f32::sqrt));
+        let [rightward, upward] =
+            texture_axes(vertices.map(|vertex| piece.positions[vertex]), uvs).map(Vec3::normalize_or_zero);
         let (low, high) = (a.min(b).min(c), a.max(b).max(c) + 1.0);
         for y in low.y as u32..(high.y as u32).min(self.size[1]) {
             for x in low.x as u32..(high.x as u32).min(self.size[0]) {
@@ -68,8 +72,12 @@ impl Raster {
                     continue;
                 }
                 let blend = |values: [Vec3; 3]| values[0] * weights.x + values[1] * weights.y + values[2] * weights.z;
-                let (color, normal) =
+                let (color, mut normal) =
                     (blend(colors) * Vec3::new(red.into(), green.into(), blue.into()) / 255.0, blend(normals));
+                if let Some(map) = &material.normal_map {
+                    let [x, y, z, _] = map.sample(uv.x, uv.y).map(|level| f32::from(level) / 127.5 - 1.0);
+                    normal = rightward * x + upward * y + normal * z;
+                }
                 *sample = Sample {
                     depth,
                     color: color.to_array().map(|level| (level + 0.5) as u8),

@@ -47,7 +47,10 @@ pub fn ringed(body: &Body) -> Body {
         }
         // A thin stem has few sides, and can take as few rings.
         let allowed_turn = |point: &Point| {
-            style.ring_angle * (f32::from(style.sides) / f32::from(style.sides_at(point.radius))).clamp(1.0, 3.0)
+            let on_foot = flare > 0.0 && point.distance < FLARE_HEIGHT * points[0].radius;
+            style.ring_angle
+                * if on_foot { 0.5 } else { 1.0 }
+                * (f32::from(style.sides) / f32::from(style.sides_at(point.radius))).clamp(1.0, 3.0)
         };
         thin_out(&drawn, allowed_turn, &mut kept);
         ringed.push(Stem { point_count: kept.len() as u32, ..*stem }, kept.iter().map(darkened));

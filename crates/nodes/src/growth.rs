@@ -42,9 +42,11 @@ pub fn meshable(plant: Plant, key: &str) -> Result<Arc<Plant>, Failure> {
     }
 }
 
-/// Makes way for a node's own stems as the newest.
-pub fn age(body: &mut Body) {
-    body.stems.iter_mut().for_each(|stem| stem.newest = false);
+/// Makes the stems from `first` on the only newest ones. If there are none nothing changes, so that later nodes still find some.
+pub fn age(body: &mut Body, first: usize) {
+    if first < body.stems.len() {
+        body.stems[..first].iter_mut().for_each(|stem| stem.newest = false);
+    }
 }
 
 /// Adds `stems`, then has `fill` write the points of each, in parallel. It is told the stem's index in `stems`.

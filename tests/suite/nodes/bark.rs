@@ -39,7 +39,8 @@ fn furrows_run_along_the_stem_and_rings_around_it() {
     let grain = |pattern: &str| {
         [true, false].map(|across| steps(bark(pattern).color_map.as_ref().unwrap(), 1, across).iter().sum::<f32>())
     };
-    assert!(grain("furrowed")[0] > 2.0 * grain("furrowed")[1] && grain("papery")[1] > 2.0 * grain("papery")[0]);
+    let (furrowed, papery) = (grain("furrowed"), grain("papery"));
+    assert!(furrowed[0] > 2.0 * furrowed[1] && papery[1] > 2.0 * papery[0], "{furrowed:?} {papery:?}");
 }
 
 #[test]

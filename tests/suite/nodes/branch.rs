@@ -73,6 +73,11 @@ fn a_collar_lies_on_its_parent_and_has_its_normals() {
         let model = graph(&format!("{POLE} limbs branch count=1 angle=(value:{angle}) plant<trunk")).model().unwrap();
         let (wood, pole) = (&model.meshes[0].primitives[0], graph(POLE).model().unwrap());
         let pole = &pole.meshes[0].primitives[0];
+        // In a narrow crotch the parent's normals oppose the child's surface, so ask the corner furthest up the child.
+        for (triangle, [a, b, c]) in wood.triangles.iter().zip(corners(wood)) {
+            let furthest = *triangle.iter().max().unwrap() as usize;
+            assert!((b - a).cross(c - a).dot(wood.normals[furthest]) > 0.0, "{angle}: {a} {b} {c}");
+        }
         let rim = pole.positions.len()..pole.positions.len() + 10;
         for (position, normal) in wood.positions[rim.clone()].iter().zip(&wood.normals[rim]) {
             let radial = position.with_y(0.0);

@@ -65,3 +65,10 @@ fn fifty_million_leaves_are_refused() {
     let message = graph(TREE).set("leaves.density", 1e6).unwrap().set("crown.depth", 4).unwrap().model().unwrap_err();
     assert_mentions(&message.to_string(), &["node `leaves`", "20,000,000", "`density`"]);
 }
+
+#[test]
+fn a_total_covers_all_copies_and_a_node_that_grew_nothing_leaves_stems_to_bear_it() {
+    let lines = "trunk trunk\nnone branch count=0 plant<trunk\nturn symmetry copies=5 plant<none\nleaf leaf\nleaves foliage amount=total total=1000 plant<turn leaf<leaf";
+    let model = graph(lines).model().unwrap();
+    assert_eq!((model.instances(), model.meshes[0].primitives[1].triangles.len()), (5, 200 * 4));
+}

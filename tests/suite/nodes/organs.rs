@@ -161,3 +161,34 @@ fn bent_normals_leave_the_crown_on_paired_faces_and_its_inside_is_darker() {
     };
     assert!(brightness(|at| at.length() < 0.25) < 0.85 * brightness(|at| at.y > 0.42));
 }
+
+#[test]
+fn geometry_has_teeth_and_a_cluster_keeps_veins_and_can_look_from_above() {
+    let edge: Vec<f32> = organ("it leaf teeth=8 outline=[(0,1),(1,1)]").variants[0][0]
+        .positions
+        .iter()
+        .map(|at| at.x)
+        .filter(|&x| x > 0.0)
+        .collect();
+    assert_eq!(edge.windows(2).filter(|pair| pair[1] < 0.95 * pair[0]).count(), 7);
+
+    let slopes = |veins: f32| {
+        let cards =
+            organ(&format!("leaf leaf veins={veins} curl=0\nit cluster resolution=256 variants=1 relief=1 organ<leaf"));
+        cards.variants[0][0]
+            .material
+            .normal_map
+            .as_ref()
+            .unwrap()
+            .texels()
+            .iter()
+            .filter(|texel| texel[0].abs_diff(128) > 8)
+            .count()
+    };
+    assert!(slopes(0.0) == 0 && slopes(1.0) > 500);
+    let seen = organ("leaf leaf\nflower flower petal<leaf\nit cluster view=top resolution=64 corners=8 organ<flower")
+        .variants[0][0]
+        .bounds
+        .size();
+    assert!((seen.y / seen.x - 1.0).abs() < 0.2);
+}

@@ -162,9 +162,7 @@ fn every_end_and_section_is_closed_with_no_flat_triangle() {
             let wood = &model.meshes[0].primitives[0];
             assert_eq!(open_edges(wood), 0, "{values}");
             assert!(corners(wood).all(|[a, b, c]| (b - a).cross(c - a).length() > 0.0));
-            if !values.contains("broken") {
-                assert_wound_outward(wood);
-            }
+            assert_wound_outward(wood);
         }
     }
 }
@@ -222,4 +220,55 @@ fn resize_gives_the_height_and_keeps_the_ids() {
     let (before, resized) = (body(&graph(BUSH), "leaves"), after("resize height=17"));
     assert!((resized.points.iter().map(|point| point.position.y).fold(0.0, f32::max) - 17.0).abs() < 1e-3);
     assert!(before.stems.iter().zip(&resized.stems).all(|(a, b)| a.id == b.id));
+}
+
+#[test]
+fn pruning_a_forked_tree_spares_the_limbs_that_carry_its_crown() {
+    for values in [
+        "by=shade leafiness=2 least_light=0.5",
+        "by=chance chance=0.4",
+        "bottom=4 radius=9 top=12 envelope=[(0,1),(1,1)]",
+    ] {
+        let graph =
+            graph(&format!("trunk trunk\ncrown recurse_branch depth=6 plant<trunk\ncut prune {values} plant<crown"));
+        let [whole, cut] = ["crown", "cut"].map(|id| body(&graph, id).stems.len());
+        assert!(cut > whole / 3 && cut < whole, "{values}: {cut} of {whole}");
+    }
+}
+
+#[test]
+fn a_cut_thins_what_stands_on_it_and_a_broken_end_stays_blunt() {
+    let cut = after("prune stems=all by=box size=20,3.5,20");
+    for stem in &cut.stems[1..] {
+        let at = stem.parent.unwrap();
+        assert!(cut.points_of(stem)[0].radius < cut.point_at(&cut.stems[at.stem as usize], at.place).radius);
+    }
+    let snag =
+        body(&graph("trunk trunk height=9\ncut prune by=box end=broken plant<trunk\npipes thicken plant<cut"), "pipes");
+    assert!(snag.tip_of(&snag.stems[0]).radius > 0.6 * snag.points[0].radius);
+}
+
+#[test]
+fn twigs_do_not_inherit_ribs_and_lobes_count_against_the_limit() {
+    let twigs = |ribs: u32| {
+        let triangles = |count: u32| {
+            graph(&format!(
+                "trunk trunk\ns cross_section ribs={ribs} plant<trunk\nb branch count={count} radius=0.05 plant<s"
+            ))
+            .model()
+            .unwrap()
+            .triangles()
+        };
+        triangles(20) - triangles(0)
+    };
+    assert_eq!(twigs(12), twigs(0));
+    let lobed = graph("walk random_walk walks=20000 steps=4\ns cross_section lobes=60 plant<walk").model().unwrap_err();
+    assert!(lobed.to_string().contains("`lobes`"), "{lobed}");
+}
+
+#[test]
+fn an_organ_on_a_domed_tip_stands_on_top_of_it() {
+    let lines = "trunk trunk gnarl=0\ns cross_section end=domed plant<trunk\nleaf leaf\nf foliage amount=tips angle=(value:0) droop=(value:0) face_light=(value:0) plant<s leaf<leaf";
+    let model = graph(lines).model().unwrap();
+    assert!((model.meshes[0].primitives[1].bounds.min.y - model.meshes[0].primitives[0].bounds.max.y).abs() < 1e-3);
 }

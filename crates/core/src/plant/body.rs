@@ -3,7 +3,7 @@ use std::sync::Arc;
 use bytemuck::Zeroable;
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Attachment, Point, Stem, Style};
+use super::{Attachment, End, Point, Stem, Style};
 use crate::{Build, OrganShape, Primitive, Tint};
 
 /// Where one organ sits. It is given in its stem's frame, so it follows whatever the stem does.
@@ -138,7 +138,9 @@ impl Body {
     pub fn carried_lengths(&self) -> Vec<f32> {
         let mut carried = vec![0.0; self.points.len()];
         for stem in self.stems.iter().rev() {
-            let (length, mut children) = (self.tip_of(stem).distance, 0.0);
+            // A blunt end stands for as much again that is not there.
+            let length = self.tip_of(stem).distance;
+            let mut children = if stem.end == End::Pointed { 0.0 } else { length };
             for (slot, point) in carried[stem.points()].iter_mut().zip(self.points_of(stem)).rev() {
                 children += *slot;
                 *slot = children + (length - point.distance);
@@ -156,7 +158,10 @@ impl Body {
     }
 
     pub(super) fn stem_triangles(&self, stem: &Stem) -> f64 {
-        self.style_of(stem).triangles(self.points_of(stem)[0].radius, stem.point_count.into())
+        let (style, points) = (self.style_of(stem), f64::from(stem.point_count));
+        let lobed =
+            if stem.parent.is_none() && !style.ribbon { 2.0 * f64::from(style.lobes.sides()) * points } else { 0.0 };
+        style.triangles(self.points_of(stem)[0].radius, points).max(lobed)
     }
 
     /// Adds stems, each with room for its `point_count` points, which the caller then fills.

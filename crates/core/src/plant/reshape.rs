@@ -54,6 +54,7 @@ impl Body {
     pub fn cut(&self, shares: &[f32], trim: impl Fn(&mut Stem, &mut [Point], f32)) -> Self {
         let mut kept = Self { styles: self.styles.clone(), ..Self::default() };
         let mut moved_to: Vec<Option<u32>> = Vec::with_capacity(self.stems.len());
+        let mut thinned: Vec<bool> = Vec::with_capacity(self.stems.len());
         let reseat = |moved_to: &[Option<u32>], stem: u32, place: f32| {
             let share = shares[stem as usize];
             // What lay exactly at a cut would become a fork.
@@ -68,16 +69,22 @@ impl Body {
             if !survives {
                 continue;
             }
+            // A child on a part that `trim` has thinned gets as much thinner.
+            let radius_at = |body: &Self, at: Attachment| body.point_at(&body.stems[at.stem as usize], at.place).radius;
+            let seats = stem.parent.zip(parent.flatten()).filter(|(_, new)| thinned[new.stem as usize]);
+            let thinning = seats.map_or(1.0, |(old, new)| (radius_at(&kept, new) / radius_at(self, old)).min(1.0));
+            let thin = |point: &Point| Point { radius: point.radius * thinning, ..*point };
+            thinned.push(share < 1.0 || thinning < 1.0);
             let (mut stem, first, points) =
                 (Stem { parent: parent.flatten(), ..*stem }, kept.points.len(), self.points_of(stem));
             if share >= 1.0 {
-                kept.push(stem, points.iter().copied());
+                kept.push(stem, points.iter().map(thin));
                 continue;
             }
             let (tip, old_tip) = (self.point_at(&stem, share), self.tip_of(&stem).radius);
             let before_cut = points.partition_point(|point| point.distance < 0.999 * tip.distance).max(1);
             stem.point_count = before_cut as u32 + 1;
-            kept.push(stem, points[..before_cut].iter().copied().chain([tip]));
+            kept.push(stem, points[..before_cut].iter().chain([&tip]).map(thin));
             if let Some(stem) = kept.stems.last_mut() {
                 trim(stem, &mut kept.points[first..], old_tip);
             }
@@ -85,11 +92,11 @@ impl Body {
         let surviving = |anchor: &Anchor| {
             reseat(&moved_to, anchor.stem, anchor.place).map(|at| Anchor { stem: at.stem, place: at.place, ..*anchor })
         };
-        let thinned = |set: &OrganSet| OrganSet {
+        let sifted = |set: &OrganSet| OrganSet {
             anchors: Arc::new(set.anchors.iter().filter_map(surviving).collect()),
             ..set.clone()
         };
-        kept.organs = self.organs.iter().map(thinned).collect();
+        kept.organs = self.organs.iter().map(sifted).collect();
         kept
     }
 }

@@ -63,10 +63,16 @@ impl Style {
         Self { material: material.unwrap_or(&self.material).clone(), ribbon: false, ..self.clone() }
     }
 
+    /// The ribs of a tube of this radius. A twig has none.
+    #[inline]
+    pub fn ribs_at(&self, radius: f32) -> Ridges {
+        if radius < self.full_radius / 5.0 { Ridges::default() } else { self.ribs }
+    }
+
     /// Faces around a tube of this radius. The square root keeps each face's distance from the true circle the same.
     #[inline]
     pub fn sides_at(&self, radius: f32) -> u8 {
-        match self.ribs.sides() {
+        match self.ribs_at(radius).sides() {
             0 if radius < self.full_radius => {
                 ((f32::from(self.sides) * (radius / self.full_radius).sqrt() + 0.5) as u8).max(3)
             }

@@ -29,18 +29,20 @@ impl<'a> Collar<'a> {
         }
         let seat = parent.body.point_at(parent.stem, child.stem.parent?.place);
         let sine = seat.heading.cross(base.heading).length();
-        let (exit, clearance) = (seat.radius / sine, base.radius * (1.0 + seat.heading.dot(base.heading).abs() / sine));
-        let radius = (base.radius * (1.0 + child.style.collar)).min(0.92 * seat.radius);
-        if sine < LEAST_SINE || exit + 1.5 * clearance > 0.8 * length || radius < 0.9 * base.radius {
+        let radius = (base.radius * (1.0 + child.style.collar * sine * sine)).min(0.92 * seat.radius);
+        // On the side that faces along the parent, the rim lies well up the child.
+        let (exit, clearance) =
+            (seat.radius / sine, base.radius + radius * seat.heading.dot(base.heading).abs() / sine);
+        if sine < LEAST_SINE || exit + 1.3 * clearance > 0.8 * length || radius < 0.9 * base.radius {
             return None;
         }
         let [exit, neck] =
-            [exit, exit + 1.2 * clearance].map(|distance| child.body.point_at(child.stem, distance / length));
+            [exit, exit + 1.1 * clearance].map(|distance| child.body.point_at(child.stem, distance / length));
         Some(Self { parent, seat, exit, neck, radius })
     }
 
-    /// The place on the parent, and its normal there, for the child's side that faces `direction`.
-    pub fn rim(&self, direction: Vec2) -> (Vec3, Vec3) {
+    /// The place on the parent, its normal there, and how far along the child its bark is, for the child's side that faces `direction`.
+    pub fn rim(&self, direction: Vec2) -> (Vec3, Vec3, f32) {
         let (axis, exit) = (self.seat.heading, &self.exit);
         let across = |vector: Vec3| vector - axis * vector.dot(axis);
         let start =
@@ -54,6 +56,9 @@ impl<'a> Collar<'a> {
         let place = (self.seat.distance + (hit - self.seat.position).dot(axis)) / self.parent.length();
         let level = self.parent.body.point_at(self.parent.stem, place.clamp(0.0, 1.0));
         let normal = (hit - level.position).reject_from_normalized(level.heading).normalize_or(exit.heading);
-        (level.position + normal * self.parent.reach(&level, normal), normal)
+        let (position, neck) = (level.position + normal * self.parent.reach(&level, normal), &self.neck);
+        let above =
+            neck.position + (neck.side * direction.x + neck.heading.cross(neck.side) * direction.y) * neck.radius;
+        (position, normal, neck.distance - position.distance(above))
     }
 }

@@ -118,6 +118,8 @@ impl<'a> Tube<'a> {
             }
             End::Broken => {
                 wall.extend(sink, Ring { splintered: true, ..last });
+                // The torn wood inside faces inwards and on.
+                wall.start(sink, Ring { splintered: true, lean: Vec2::new(-0.6, 0.8), ..last });
                 beyond(-0.3, 0.0)
             }
         };

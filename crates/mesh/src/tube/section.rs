@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 use std::sync::OnceLock;
 
 use glam::{Vec2, Vec3};
-use spinney_core::plant::Point;
+use spinney_core::plant::{End, Point};
 
 use super::Tube;
 use crate::rings::foot;
@@ -53,7 +53,7 @@ impl Tube<'_> {
     /// Whether the outline at `point` is more than a circle.
     #[inline]
     pub(super) fn is_ridged(&self, point: &Point) -> bool {
-        self.style.ribs.sides() > 0 || self.lobe_depth(point) > 0.01
+        self.style.ribs_at(point.radius).sides() > 0 || self.lobe_depth(point) > 0.01
     }
 
     #[inline]
@@ -63,7 +63,7 @@ impl Tube<'_> {
 
     /// The radius in a direction, as a share of the point's, and its change by the angle.
     pub(super) fn ridge(&self, point: &Point, direction: Vec2) -> (f32, f32) {
-        let (ribs, lobes, depth) = (self.style.ribs, self.style.lobes.count, self.lobe_depth(point));
+        let (ribs, lobes, depth) = (self.style.ribs_at(point.radius), self.style.lobes.count, self.lobe_depth(point));
         let phase = |wave: u64| self.stem.key.with(wave).signed3().truncate().normalize_or(Vec2::X);
         // Lobes are two waves, so that no two are alike.
         let waves = [
@@ -79,6 +79,17 @@ impl Tube<'_> {
                 (radius + height * wave.x, slope - height * f32::from(count) * wave.y)
             },
         )
+    }
+
+    /// How far its end reaches past its last point.
+    #[inline]
+    pub fn overhang(&self) -> f32 {
+        let radii = match self.stem.end {
+            End::Domed if !self.continued => 1.0,
+            End::Pointed if !self.continued && !self.ends_in_apex() => 0.5,
+            _ => 0.0,
+        };
+        radii * self.points[self.points.len() - 1].radius
     }
 
     /// How far from its axis at `point` the wood is sure to reach, towards `outward`.

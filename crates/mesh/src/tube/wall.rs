@@ -135,11 +135,11 @@ impl<'a> Wall<'a> {
         self.ring = Some(ring);
     }
 
-    /// Starts with `ring` moved, corner by corner, to the position and normal that `rim` gives.
-    pub fn start_on_rim(&mut self, sink: &mut impl Sink, ring: &Ring<'_>, rim: impl Fn(Vec2) -> (Vec3, Vec3)) {
+    /// Starts with `ring` moved, corner by corner, to the position, normal and distance that `rim` gives.
+    pub fn start_on_rim(&mut self, sink: &mut impl Sink, ring: &Ring<'_>, rim: impl Fn(Vec2) -> (Vec3, Vec3, f32)) {
         self.write(sink, ring, |spoke| {
-            let ((position, normal), point) = (rim(spoke.direction), &ring.point);
-            (position, normal, point.tint, point.distance + (position - point.position).dot(point.heading))
+            let (position, normal, distance) = rim(spoke.direction);
+            (position, normal, ring.point.tint, distance)
         });
     }
 

@@ -102,7 +102,7 @@ fn furrowed(tiling: Tiling, uv: Vec2, features: u32) -> Relief {
     Relief {
         height: top * (0.85 + 0.08 * block.signed()) - 0.2 * crack + 0.1 * fibre + 0.05 * grit,
         mark: 0.95 * (1.0 - top) * (1.0 - top).sqrt() + 0.4 * crack,
-        glow: 0.05 * ridge.signed() + 0.1 * block.signed() + 0.18 * fibre + 0.18 * grit + 0.1 * top,
+        glow: 0.05 * ridge.signed() + 0.1 * block.signed() + 0.22 * fibre + 0.12 * grit + 0.1 * top,
     }
 }
 

@@ -1,22 +1,32 @@
+use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use rayon::prelude::*;
-use spinney_core::{Bounds, Cancel, Color, Error, Image, Material, Organ, Plant, Primitive, Texel};
+use spinney_core::{Bounds, Cancel, Color, Error, Image, Material, Organ, OrganShape, Plant, Primitive, Texel};
 use spinney_graph::eval::{Call, Deferred, Failure, Override};
-use spinney_graph::{Param, Unit, WireType, node};
+use spinney_graph::{Param, Unit, WireType, choice, node};
 use spinney_mesh::Raster;
 
 use crate::paint::normal_texel;
 use crate::{card, specimens};
 
+choice!(
+    enum View {
+        Front = "front",
+        Top = "top",
+    }
+);
+
 node! {
     /// Bakes a twig into cards with colour, alpha and normals, trimmed to their outline. This is how a full crown fits a game's budget.
     cluster(Organs, "cards-three") -> WireType::Organ {
-        /// A small plant, seen from +Z. It is grown under fixed seeds, so all individuals share the cards.
+        /// A small plant. It is grown under fixed seeds, so all individuals share the cards.
         twig: Deferred<Arc<Plant>> = Param::pin(WireType::Plant),
         /// An organ to bake in place of a twig, such as a frond.
         organ: Deferred<Arc<Organ>> = Param::pin(WireType::Organ),
+        /// Seen from +Z, or from above, as suits a flower.
+        view: View = Param::choice(View::Front),
         /// Different twigs in the atlas.
         variants: u32 = Param::integer(4).range(1.0, 16.0).slider(1.0, 9.0),
         /// The atlas's width and height in pixels.
@@ -49,7 +59,15 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Organ>, Failure> {
         (None, Some(organ)) => organ,
         _ => return Err(Failure::new("wire either a Plant into `twig` or an Organ into `organ`")),
     };
-    let shapes = &source.variants[..source.variants.len().min(p.variants as usize)];
+    let facing = |shape: &OrganShape| {
+        if p.view == View::Front {
+            return shape.clone();
+        }
+        let mut turned = Vec::new();
+        Primitive::gather(&mut turned, shape, Affine3A::from_rotation_x(FRAC_PI_2));
+        turned.into()
+    };
+    let shapes: Vec<OrganShape> = source.variants.iter().take(p.variants as usize).map(facing).collect();
     let polygons: Vec<Vec<Vec2>> = shapes.iter().map(|shape| silhouette(shape, p.corners)).collect();
     if polygons.iter().any(|polygon| polygon.len() < 3) {
         return Err(Failure::new("there is nothing to bake: the twig has no stems"));

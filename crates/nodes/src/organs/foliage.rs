@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{Mat3, Quat, Vec3};
 use rayon::prelude::*;
-use spinney_core::plant::{Anchor, Body, OrganSet, Reliance, Surroundings};
+use spinney_core::plant::{Anchor, Body, OrganSet, Part, Reliance, Surroundings};
 use spinney_core::{Cancel, Color, Error, Field, Frame, Key, Organ, Plant, Primitive, Shade, Site, Tint, limits};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, choice, node};
@@ -86,8 +86,22 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Plant>, Failure> {
         if in_canopy { Reliance::Vertical } else { Reliance::Nothing },
     ];
     let pattern = Phyllotaxis::new(p.order, p.together, p.scatter);
-    let placing =
-        Placing { params: p, pattern, light, in_canopy, key: call.key(), salt: call.salt(), cancel: call.cancel() };
+    let in_part = |part: &Part| demand(p, &part.body).1.iter().sum::<f32>() * part.instances.len() as f32;
+    let share = if p.amount == Amount::Total {
+        p.total as f32 / p.plant.parts().iter().map(in_part).sum::<f32>().max(1e-9)
+    } else {
+        1.0
+    };
+    let placing = Placing {
+        params: p,
+        share,
+        pattern,
+        light,
+        in_canopy,
+        key: call.key(),
+        salt: call.salt(),
+        cancel: call.cancel(),
+    };
     Ok(Arc::new(
         p.plant.changed(reliances.into_iter().max().unwrap_or_default(), |body, around| placing.place(body, around))?,
     ))
@@ -95,6 +109,8 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Plant>, Failure> {
 
 struct Placing<'a> {
     params: &'a Params,
+    /// Scales the density to meet a total.
+    share: f32,
     pattern: Phyllotaxis,
     light: Vec3,
     /// Whether anything depends on the crown as a whole.
@@ -171,23 +187,15 @@ impl Placing<'_> {
     }
 
     fn rows(&self, body: &Body) -> Vec<Row> {
-        let (p, together) = (self.params, self.pattern.together);
-        let (chosen, beyond) = (p.stems.within(p.levels, body), body.generations_beyond());
-        let tips = tip_sites(body, &chosen);
-        let (density, bare) = (p.density.sample(&tips), p.bare.sample(&tips));
-        let wanted =
-            |at: usize| density[at] * (1.0 - bare[at]) * body.tip_of(&body.stems[chosen[at] as usize]).distance;
-        let share = if p.amount == Amount::Total {
-            p.total as f32 / (0..chosen.len()).map(wanted).sum::<f32>().max(1e-9)
-        } else {
-            1.0
-        };
+        let (p, together, beyond) = (self.params, self.pattern.together, body.generations_beyond());
+        let (chosen, wanted, bare) = demand(p, body);
         let row = |at: usize| {
             let (stem, free_tip) = (chosen[at], beyond[chosen[at] as usize] == 0);
             if p.amount == Amount::Tips {
                 return Row { stem, count: free_tip.into(), spacing: 0.0, free_tip };
             }
-            let nodes = self.key.with(tips[at].key.0).with(0).round(wanted(at) * share / together as f32);
+            let nodes =
+                self.key.with(body.stems[stem as usize].key.0).with(0).round(wanted[at] * self.share / together as f32);
             Row {
                 stem,
                 count: nodes.saturating_mul(together.into()),
@@ -263,6 +271,16 @@ impl Placing<'_> {
         };
         seats.iter().enumerate().map(anchor).collect()
     }
+}
+
+/// The stems that bear organs, how many each would have by `density`, and the share of each that is bare.
+fn demand(p: &Params, body: &Body) -> (Vec<u32>, Vec<f32>, Vec<f32>) {
+    let chosen = p.stems.within(p.levels, body);
+    let tips = tip_sites(body, &chosen);
+    let (density, bare) = (p.density.sample(&tips), p.bare.sample(&tips));
+    let wanted = |at: usize| density[at] * (1.0 - bare[at]) * body.tip_of(&body.stems[chosen[at] as usize]).distance;
+    let wanted = (0..chosen.len()).map(wanted).collect();
+    (chosen, wanted, bare)
 }
 
 /// The area that an organ shows from a random side.

@@ -21,7 +21,7 @@ node! {
     leaf(Organs, "leaf") -> WireType::Organ {
         /// A surface to wear in place of its own colour and veins. On a card, its image's alpha gives the outline.
         material: Option<Arc<Material>> = Param::pin(WireType::Material).hidden(),
-        /// Triangles in the shape of the outline, or a rectangle with the leaf painted on it. Only a card shows teeth and a heart.
+        /// Triangles in the shape of the outline, or a rectangle with the leaf painted on it. Only a card shows a heart.
         form: Form = Param::choice(Form::Geometry),
         /// The blade's length.
         length: f32 = Param::number(0.18).unit(Unit::Metres).range(0.001, 100.0).slider(0.01, 1.0).featured(),
@@ -57,7 +57,7 @@ node! {
         fold: f32 = Param::number(0.0).unit(Unit::Degrees).range(-80.0, 80.0),
         /// How far it curls down by the tip.
         curl: f32 = Param::number(35.0).unit(Unit::Degrees).range(-720.0, 720.0).slider(-90.0, 180.0),
-        /// Steps along it. Lobed geometry takes as many as its lobes need.
+        /// Steps along it. Geometry takes as many as its lobes and teeth need.
         segments: u32 = Param::integer(3).range(1.0, 256.0).slider(1.0, 12.0),
         /// The share of light that passes through it.
         translucency: f32 = Param::number(0.35).range(0.0, 1.0),
@@ -74,7 +74,7 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Organ>, Failure> {
         stalk: p.stalk,
         heart: if p.form == Form::Card { p.heart } else { 0.0 },
         lobes: (p.lobes, p.lobe_depth),
-        teeth: (if p.form == Form::Card { p.teeth } else { 0 }, p.tooth_depth),
+        teeth: (p.teeth, p.tooth_depth),
         veins: (p.vein_pairs, p.veins),
         slant: 1.0 / libm::tanf(p.vein_angle.to_radians()),
     };
@@ -147,9 +147,12 @@ fn rows(p: &Params, blade: &Blade<'_>, corner: Vec2, size: Vec2) -> Vec<Vec2> {
             .collect();
     }
     let steps = p.segments.max(6 * p.lobes).max(2);
-    let inner = (1..steps)
-        .map(|row| row as f32 / steps as f32)
-        .map(|along| Vec2::new(blade.edge(along, along).max(1e-4), along));
+    // A tooth is a row at its point and another in the notch just past it.
+    let teeth = (1..p.teeth).flat_map(|tooth| [-0.02, 0.1].map(|past| (tooth as f32 + past) / p.teeth as f32));
+    let mut alongs: Vec<f32> = (1..steps).map(|row| row as f32 / steps as f32).chain(teeth).collect();
+    alongs.sort_by(f32::total_cmp);
+    alongs.dedup();
+    let inner = alongs.into_iter().map(|along| Vec2::new(blade.edge(along, along).max(1e-4), along));
     let base = if p.stalk > 0.0 {
         vec![Vec2::new(0.0, -p.stalk), Vec2::new(RIB.min(blade.half_width), 0.0)]
     } else {

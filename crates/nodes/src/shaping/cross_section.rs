@@ -48,7 +48,7 @@ fn evaluate(params: Params, _: &Call<'_>) -> Result<Arc<Plant>, Failure> {
             let stem = &mut body.stems[index as usize];
             (stem.style, stem.end) = (styles[stem.style as usize], p.end);
         }
-        limits::TRIANGLES.check(around.triangles + body.triangles(), "`ribs` or `detail`")
+        limits::TRIANGLES.check(around.triangles + body.triangles(), "`lobes`, `ribs` or `detail`")
     })?;
     Ok(Arc::new(plant))
 }

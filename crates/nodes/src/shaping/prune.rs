@@ -24,7 +24,8 @@ choice!(
 const CUTTING: [By; 4] = [By::Envelope, By::Box, By::Mesh, By::Ground];
 
 node! {
-    /// Cuts stems back to a shape, or removes whole ones by shade or by chance. All that grew beyond a cut goes too.
+    /// Cuts stems back to a shape, or removes whole ones by shade or by chance. All that grew beyond a cut goes too,
+    /// leaves included, so prune before the foliage.
     prune(Shaping, "scissors") -> WireType::Plant {
         /// The plant to prune.
         plant: Arc<Plant> = Param::pin(WireType::Plant),
@@ -44,11 +45,11 @@ node! {
         top: Field = Param::per_point(9.0, 0.0).unit(Unit::Metres).range(-1e4, 1e4).slider(0.0, 35.0).when("by", &[By::Envelope]),
         /// The box's width, height and depth. It stands on the origin.
         size: Vec3 = Param::vector([4.0, 5.0, 4.0]).unit(Unit::Metres).range(0.0, 1e4).slider(0.0, 10.0).when("by", &[By::Box]),
-        /// A stem whose tip sees less than this share of the sky is shed.
+        /// A stem is shed if no tip that it carries sees this share of the sky.
         least_light: Field = Param::per_stem(0.3, 0.1).range(0.0, 1.0).featured().when("by", &[By::Shade]),
         /// The width of the foliage that each metre of these stems shades with.
         leafiness: f32 = Param::number(0.4).unit(Unit::Metres).range(0.0, 100.0).slider(0.0, 2.0).when("by", &[By::Shade]),
-        /// The chance that a stem is removed.
+        /// The chance that a stem with a free tip is removed.
         chance: Field = Param::per_stem(0.2, 0.0).range(0.0, 1.0).featured().when("by", &[By::Chance]),
         /// How a cut stem ends. A pointed one also tapers as if it had grown so.
         end: End = Param::choice(End::Pointed).when("by", &CUTTING),
@@ -104,38 +105,52 @@ fn cut_back(p: &Params, body: &Body, chosen: &[u32], volume: Option<&Volume>) ->
     let share_of = |stem: &Stem| {
         let own = first..first + stem.point_count as usize;
         first = own.end;
-        let Some(entered) = own.clone().find(|&at| inside(at, sites[at].position)) else {
-            return f32::from(stem.parent.is_none());
-        };
-        let Some(left) = (entered..own.end).find(|&at| !inside(at, sites[at].position)) else { return 1.0 };
+        let entered = own.clone().find(|&at| inside(at, sites[at].position))?;
+        let Some(left) = (entered..own.end).find(|&at| !inside(at, sites[at].position)) else { return Some(1.0) };
         let (from, to) = (&sites[left - 1], &sites[left]);
         let halve = |within: f32, step: u8| {
             let further = within + 1.0 / f32::from(1u16 << step);
             if inside(left, from.position.lerp(to.position, further)) { further } else { within }
         };
         let share = from.along_stem + (to.along_stem - from.along_stem) * (1..=8).fold(0.0, halve);
-        if stem.parent.is_some() && share < STUB { 0.0 } else { share }
+        Some(if stem.parent.is_some() && share < STUB { 0.0 } else { share })
     };
-    chosen.iter().map(|&index| &body.stems[index as usize]).map(share_of).collect()
+    let shares: Vec<Option<f32>> = chosen.iter().map(|&index| &body.stems[index as usize]).map(share_of).collect();
+    // One that never enters stays only to carry what does, or as the plant's trunk.
+    let carries = best_carried(body, chosen, shares.iter().map(|share| share.unwrap_or(0.0)));
+    let kept = |(&index, share): (&u32, Option<f32>)| {
+        share.unwrap_or(f32::from(carries[index as usize] > 0.0 || body.stems[index as usize].parent.is_none()))
+    };
+    chosen.iter().zip(shares).map(kept).collect()
+}
+
+/// For each stem of the body, the greatest score of the chosen stems that it is or carries.
+fn best_carried(body: &Body, chosen: &[u32], scores: impl Iterator<Item = f32>) -> Vec<f32> {
+    let mut best = vec![0f32; body.stems.len()];
+    chosen.iter().zip(scores).for_each(|(&index, score)| best[index as usize] = score);
+    for (index, at) in body.stems.iter().enumerate().rev().filter_map(|(index, stem)| Some((index, stem.parent?))) {
+        best[at.stem as usize] = best[at.stem as usize].max(best[index]);
+    }
+    best
 }
 
 /// 1 for each chosen stem that stays, and 0 for each that goes.
 fn shed(p: &Params, body: &Body, chosen: &[u32], instances: &[Instance], key: Key) -> Vec<f32> {
     let tips = tip_sites(body, chosen);
     if p.by == By::Chance {
-        return tips
-            .iter()
-            .zip(p.chance.sample(&tips))
-            .map(|(tip, chance)| f32::from(key.with(tip.key.0).unit() >= chance))
-            .collect();
+        let (beyond, chances) = (body.generations_beyond(), p.chance.sample(&tips));
+        let stays = |at: usize| beyond[chosen[at] as usize] > 0 || key.with(tips[at].key.0).unit() >= chances[at];
+        return (0..chosen.len()).map(|at| f32::from(stays(at))).collect();
     }
     let segments = chosen.iter().flat_map(|&index| body.points_of(&body.stems[index as usize]).windows(2));
     let foliage: Vec<(Vec3, f32)> =
         segments.map(|pair| (pair[1].position, (pair[1].distance - pair[0].distance) * p.leafiness)).collect();
     let shade = canopy::shade(&foliage, instances);
-    tips.iter()
+    let light = best_carried(body, chosen, tips.iter().map(|tip| shade.at(tip.position).0));
+    chosen
+        .iter()
         .zip(p.least_light.sample(&tips))
-        .map(|(tip, least)| f32::from(shade.at(tip.position).0 >= least))
+        .map(|(&index, least)| f32::from(light[index as usize] >= least))
         .collect()
 }
 

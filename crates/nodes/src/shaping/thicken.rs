@@ -12,7 +12,7 @@ node! {
         plant: Arc<Plant> = Param::pin(WireType::Plant),
         /// At a fork, the parent's radius to this power is the sum of its children's. Higher values make stouter twigs.
         exponent: f32 = Param::number(2.2).range(1.0, 6.0).slider(1.8, 3.0).featured(),
-        /// No stem gets thinner than this.
+        /// No stem gets thinner than this, or than a quarter of its trunk if that is less.
         least_radius: f32 = Param::number(0.004).unit(Unit::Metres).range(0.0001, 10.0).slider(0.0005, 0.03),
     }
 }
@@ -27,7 +27,8 @@ fn evaluate(params: Params, _: &Call<'_>) -> Result<Arc<Plant>, Failure> {
             let (radius, total) = stem.parent.map_or(own, |at| bases[at.stem as usize]);
             bases.push((radius, total));
             for (point, load) in body.points[stem.points()].iter_mut().zip(&carried[stem.points()]) {
-                point.radius = (radius * libm::powf(load / total, 1.0 / params.exponent)).max(params.least_radius);
+                point.radius = (radius * libm::powf(load / total, 1.0 / params.exponent))
+                    .max(params.least_radius.min(radius / 4.0));
             }
         }
         Ok(())

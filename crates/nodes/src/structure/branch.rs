@@ -122,7 +122,7 @@ impl Branching<'_> {
         limits::TRIANGLES
             .check(elsewhere + body.triangles() + stems.iter().zip(&grown).map(styled).sum::<f64>(), self.lower())?;
 
-        growth::age(body);
+        let old = body.stems.len();
         growth::grow(body, &stems, self.cancel, |new, points| {
             let (index, first) = (grown[new], new * points.len());
             let Bud { seat, around, .. } = buds[index];
@@ -148,7 +148,9 @@ impl Branching<'_> {
                 },
             );
             Ok(())
-        })
+        })?;
+        growth::age(body, old);
+        Ok(())
     }
 
     fn lower(&self) -> &'static str {

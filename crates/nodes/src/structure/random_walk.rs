@@ -120,8 +120,10 @@ impl Walking<'_> {
                 walks.push((stem, start));
             }
         }
-        growth::age(body);
-        self.grow(body, walks)
+        let old = body.stems.len();
+        self.grow(body, walks)?;
+        growth::age(body, old);
+        Ok(())
     }
 
     fn grow(&self, body: &mut Body, walks: Vec<(Stem, Point)>) -> Result<(), Error> {

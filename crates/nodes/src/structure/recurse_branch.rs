@@ -112,13 +112,11 @@ impl Forking<'_> {
         let mut tips: Vec<Tip> = self.params.stems.within(1, body).into_iter().map(start).collect();
         let mut triangles = elsewhere + body.triangles();
         limits::TRIANGLES.check(triangles + self.foreseen_stems(body, &tips) * growth::least_triangles(3), LOWER)?;
-        // With no forks the input stays newest, so that leaves still find its stems.
-        if self.params.depth > 0 {
-            growth::age(body);
-        }
+        let old = body.stems.len();
         for level in 0..self.params.depth {
             tips = self.fork(body, &tips, level, &mut triangles)?;
         }
+        growth::age(body, old);
         Ok(())
     }
 

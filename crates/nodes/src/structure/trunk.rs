@@ -18,7 +18,7 @@ node! {
         height: Field = Param::per_stem(2.0, 0.0).unit(Unit::Metres).range(0.001, 1000.0).slider(0.1, 12.0).featured(),
         /// Its radius above the flare.
         radius: Field = Param::per_point(0.24, 0.0).unit(Unit::Metres).range(0.0001, 100.0).slider(0.005, 1.0).featured(),
-        /// The share of the radius that is lost by the tip.
+        /// The share of the radius that is lost by the tip. Keep it low under a fork; raise it to end in a point.
         taper: Field = Param::per_stem(0.1, 0.0).range(0.0, 1.0),
         /// How much wider the foot is, as a share of the radius.
         flare: Field = Param::per_stem(0.6, 0.0).range(0.0, 10.0).slider(0.0, 2.0),
