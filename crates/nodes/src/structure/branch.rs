@@ -98,6 +98,9 @@ struct Bud {
     parent_length: f32,
 }
 
+/// New stems, where each starts, and what fields see there.
+type Buds = (Vec<Stem>, Vec<Bud>, Vec<Site>);
+
 impl Branching<'_> {
     fn sprout(&self, body: &mut Body, elsewhere: f64) -> Result<(), Error> {
         let p = self.params;
@@ -157,8 +160,7 @@ impl Branching<'_> {
         if self.params.amount == Amount::Count { "`count` or `segments`" } else { "`segments`, or raise `spacing`" }
     }
 
-    /// The new stems, where each starts, and what fields see there.
-    fn buds(&self, body: &mut Body, elsewhere: f64) -> Result<(Vec<Stem>, Vec<Bud>, Vec<Site>), Error> {
+    fn buds(&self, body: &mut Body, elsewhere: f64) -> Result<Buds, Error> {
         let (p, parents) = (self.params, self.params.stems.of(body));
         let styles = body.restyled(&parents, |style| style.for_child(p.material.as_ref()));
         let tips = tip_sites(body, &parents);
