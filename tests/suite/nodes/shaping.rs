@@ -153,6 +153,15 @@ fn thickness_follows_the_pipe_model() {
 }
 
 #[test]
+fn a_branch_near_the_tip_leaves_no_stump() {
+    let lines = "trunk trunk segments=4\nlimb branch count=1 from=0.9 to=0.9 plant<trunk\npipes thicken plant<limb";
+    let body = body(&graph(lines), "pipes");
+    let [trunk, limb] = &body.stems[..] else { panic!("two stems") };
+    assert_eq!(body.tip_of(trunk).radius, 0.004);
+    assert!(body.point_at(trunk, 0.9).radius > body.points_of(limb)[0].radius);
+}
+
+#[test]
 fn every_end_and_section_is_closed_with_no_flat_triangle() {
     for values in ["end=pointed", "end=domed", "end=broken", "end=domed ribs=9", "lobes=7 lobe_depth=0.5 detail=2"] {
         for taper in [0.2, 1.0] {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::{Anchor, Attachment, Body, OrganSet, Point, Stem};
+use super::{Anchor, Attachment, Body, End, OrganSet, Point, Stem};
 use crate::{Cancel, Error};
 
 impl Body {
@@ -46,6 +46,27 @@ impl Body {
             moved[index] = bent || carried.is_some();
         }
         Ok(())
+    }
+
+    /// Gives a pointed stem a point at its last side branch, if only its tip lies beyond that. It can then be thick
+    /// enough to hold the branch, and still end thin.
+    pub fn free_tips(&mut self) {
+        let mut last_seats = vec![0f32; self.stems.len()];
+        for at in self.stems.iter().filter_map(|stem| stem.parent) {
+            last_seats[at.stem as usize] = last_seats[at.stem as usize].max(at.place);
+        }
+        let mut points = Vec::with_capacity(self.points.len() + self.stems.len() / 4);
+        for (index, place) in last_seats.into_iter().enumerate() {
+            let (stem, first) = (self.stems[index], points.len());
+            let [start @ .., before, tip] = self.points_of(&stem) else { continue };
+            let crowded = stem.end == End::Pointed && place < 0.995 && place * tip.distance > before.distance;
+            points.extend_from_slice(start);
+            points.push(*before);
+            points.extend(crowded.then(|| self.point_at(&stem, place)));
+            points.push(*tip);
+            self.stems[index] = Stem { first_point: first as u32, point_count: (points.len() - first) as u32, ..stem };
+        }
+        self.points = points;
     }
 
     /// The body with each stem cut to a share of its length. At zero a stem is gone, and so is all

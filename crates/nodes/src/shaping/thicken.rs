@@ -19,6 +19,7 @@ node! {
 
 fn evaluate(params: Params, _: &Call<'_>) -> Result<Arc<Plant>, Failure> {
     let plant = params.plant.changed(Reliance::Nothing, |body, _| {
+        body.free_tips();
         // Every metre of stem is fed by a pipe of its own from the ground.
         let carried = body.carried_lengths();
         let mut bases: Vec<(f32, f32)> = Vec::with_capacity(body.stems.len());
