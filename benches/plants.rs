@@ -8,6 +8,7 @@ use std::sync::{Arc, mpsc};
 
 use divan::Bencher;
 use spinney::{Edit, Graph, LIBRARY};
+use spinney_core::{Cancel, Plant};
 use spinney_pipeline::{Grower, Update, Worker};
 use spinney_render::{Camera, Gpu, Renderer};
 
@@ -39,6 +40,20 @@ fn reseed(bencher: Bencher<'_, '_>, name: &str) {
 #[divan::bench(args = [7, 10, 12], sample_count = 10)]
 fn reseed_by_depth(bencher: Bencher<'_, '_>, depth: u32) {
     reseeding(bencher, Graph::open("recursive_tree").unwrap().set("depth", depth).unwrap());
+}
+
+/// The simulation alone, from the seed with an empty cache, at about 100,000 and a million internodes.
+#[divan::bench(args = [0.24, 0.09], sample_count = 5)]
+fn grow_wave(bencher: Bencher<'_, '_>, room: f64) {
+    let mut graph = Graph::new();
+    graph.add("tree", "grow_wave").unwrap().set("tree.years", 40).unwrap();
+    for (key, value) in [("room", room), ("internode", room / 2.0), ("branching", 3.0 / room)] {
+        graph.set(&format!("tree.{key}"), value).unwrap();
+    }
+    let grow = || Grower::new(LIBRARY).run(graph.document(), &Cancel::default()).node("tree").unwrap();
+    let plant: Arc<Plant> = grow().value.clone().try_into().unwrap();
+    let body = &plant.parts()[0].body;
+    bencher.counter(body.points.len() - body.stems.len()).bench_local(grow);
 }
 
 /// From the graph's text to its meshes and textures, with an empty cache.

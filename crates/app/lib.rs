@@ -36,6 +36,8 @@ pub const LIBRARY: Library = library![
     "shrub",
     "sunflower",
     "cactus",
+    "grown_tree",
+    "grove",
     "recursive_tree",
     "tumbleweed"
 ];

@@ -26,6 +26,7 @@ mod nodes {
     mod branch;
     mod fields;
     mod foliage;
+    mod grow_wave;
     pub mod organs;
     mod random_walk;
     mod recurse_branch;

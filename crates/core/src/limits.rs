@@ -15,6 +15,8 @@ pub struct Limit {
 pub const TRIANGLES: Limit = Limit { most: 20_000_000, unit: "stored triangles" };
 /// Instanced copies in one plant or scene.
 pub const INSTANCES: Limit = Limit { most: 10_000_000, unit: "instances" };
+/// Internodes in one simulation.
+pub const INTERNODES: Limit = Limit { most: 2_000_000, unit: "internodes" };
 /// The width or height of an image.
 pub const IMAGE_SIDE: Limit = Limit { most: 16_384, unit: "pixels a side" };
 /// Nodes in one graph.

@@ -12,6 +12,7 @@ mod paint;
 mod phyllotaxis;
 mod picture;
 mod sheet;
+mod simulation;
 mod specimens;
 mod stems;
 mod volume;
@@ -19,6 +20,7 @@ mod volume;
 mod output;
 mod structure {
     pub mod branch;
+    pub mod grow_wave;
     pub mod random_walk;
     pub mod recurse_branch;
     pub mod trunk;
@@ -41,6 +43,7 @@ mod organs {
     pub mod mesh;
     pub mod needles;
     pub mod organ;
+    pub mod solid;
 }
 mod materials {
     pub mod bark;
@@ -50,6 +53,7 @@ mod materials {
 }
 mod arrange {
     pub mod merge;
+    pub mod prop;
     pub mod symmetry;
     pub mod transform;
 }
@@ -72,6 +76,7 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
         structure::trunk::declaration(),
         structure::branch::declaration(),
         structure::recurse_branch::declaration(),
+        structure::grow_wave::declaration(),
         structure::random_walk::declaration(),
         shaping::tropism::declaration(),
         shaping::gnarl::declaration(),
@@ -87,6 +92,7 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
         organs::atlas::declaration(),
         organs::organ::declaration(),
         organs::mesh::declaration(),
+        organs::solid::declaration(),
         organs::foliage::declaration(),
         materials::bark::declaration(),
         materials::material::declaration(),
@@ -95,6 +101,7 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
         arrange::symmetry::declaration(),
         arrange::transform::declaration(),
         arrange::merge::declaration(),
+        arrange::prop::declaration(),
         fields::parameter::declaration(),
         fields::random::declaration(),
         fields::noise::declaration(),

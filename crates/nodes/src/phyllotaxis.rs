@@ -18,7 +18,7 @@ choice!(
 /// The orders in which the user says how many stand together.
 pub const COUNTED: [Order; 2] = [Order::Whorled, Order::Ranked];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Phyllotaxis {
     /// How many stand at each node of the stem.
     pub together: u32,

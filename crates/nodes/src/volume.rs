@@ -1,7 +1,7 @@
 //! The inside of a closed mesh.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use spinney_core::{Bounds, Cancel, Error, Primitive};
+use spinney_core::{Bounds, Cancel, Digest, Error, Primitive};
 
 /// Upright lines along each side of the mesh's box.
 const LINES: usize = 128;
@@ -41,6 +41,26 @@ impl Volume {
 
     fn on_grid(&self, place: Vec3) -> Vec2 {
         (place - self.bounds.min).xz() / self.bounds.size().xz().max(Vec2::splat(1e-6)) * LINES as f32
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// Equal for equal volumes.
+    pub fn digest(&self) -> Digest {
+        let corners = self.bounds.min.to_array().into_iter().chain(self.bounds.max.to_array());
+        let lines = self.crossings.iter().flat_map(|heights| heights.iter().copied().chain([f32::INFINITY]));
+        Digest::of(corners.chain(lines).map(f32::to_bits).collect::<Vec<_>>())
+    }
+
+    /// Whether it holds any of nine places in what a box shares with its own. So a wall is found, however thin.
+    #[inline]
+    pub fn touches(&self, region: Bounds) -> bool {
+        let shared = Bounds { min: region.min.max(self.bounds.min), max: region.max.min(self.bounds.max) };
+        let middle = shared.centre();
+        shared.min.cmple(shared.max).all()
+            && (self.holds(middle) || shared.corners().iter().any(|corner| self.holds(corner.lerp(middle, 0.02))))
     }
 
     /// Counts the crossings above `place`, so that a mesh with no floor works too.

@@ -111,6 +111,13 @@ impl<T: TryFrom<Value, Error = WireType>> Argument for Option<T> {
     }
 }
 
+/// A pin that takes any number of wires.
+impl<T: TryFrom<Value, Error = WireType>> Argument for Vec<T> {
+    fn read(call: &Call<'_>, param: &'static Param) -> Result<Self, Failure> {
+        each(call, param, Override::default()).collect()
+    }
+}
+
 /// A pin that the node pulls itself, as often as it likes, under contexts of its choosing.
 pub struct Deferred<T> {
     param: &'static Param,

@@ -1,0 +1,88 @@
+//! Which branches a shoot keeps, and which of its buds sprout.
+
+use glam::Vec3;
+
+use super::season::{Season, Source, Traits, Work};
+use super::stand::{Internode, Shoot};
+use crate::growth;
+
+/// A branch is not shed until it has had this long to reach the light.
+const TRIAL_YEARS: u16 = 2;
+
+impl Season<'_> {
+    /// Hands on the branches that earn their keep, and the buds that find light and room. Returns how many
+    /// internodes it takes to bear the former.
+    pub fn bear(
+        &self,
+        work: &Work,
+        traits: &Traits,
+        (index, first): (u32, u32),
+        internodes: &mut [Internode],
+        borne: &mut Vec<Work>,
+    ) -> usize {
+        let Source::Grown(was) = work.source else { return 0 };
+        let (habit, shoot) = (&self.world.habit, &work.shoot);
+        let mut children = self.takings.shoots[was].children.clone().map(|child| child as usize).peekable();
+        let (mut path, mut bearing) = (shoot.path, 0);
+        for (node, internode) in (0..).zip(internodes).take(shoot.internodes.len()) {
+            path += internode.length;
+            let (parent, Internode { end: position, frame, load, .. }) = (Some((index, first + node)), *internode);
+            let seat = Some((was as u32, shoot.internodes.start + node));
+            while let Some(child) = children.next_if(|&child| self.last.shoots[child].parent == seat) {
+                if self.keeps(child, position) {
+                    let shoot = Shoot { parent, ..self.last.shoots[child].clone() };
+                    borne.push(Work { shoot, source: Source::Grown(child), position, frame, load });
+                    bearing = node as usize + 1;
+                }
+            }
+            if !internode.leafy || internode.dormant == 0 {
+                continue;
+            }
+            for bud in 0..habit.pattern.together {
+                let number = u64::from(node * habit.pattern.together + bud);
+                let key = shoot.key.with(number);
+                let luck = self.draw(key, 1).unit() / (traits.branching * internode.length);
+                // A bud wakes only if it gets light itself, and has more to gain a twig's length away.
+                if internode.dormant & 1 << bud == 0 || luck >= 1.5 * (self.light.at(position) - habit.least_light) {
+                    continue;
+                }
+                let around = habit.pattern.seat(self.world.key.with(shoot.key.0), number).1;
+                let target = position + frame * growth::tilted(1.0, around) * habit.room;
+                let gain = (self.light.at(target) - habit.least_light) * (1.0 - self.light.crowding(target)).max(0.0);
+                if luck < gain {
+                    internode.dormant &= !(1 << bud);
+                    let control = habit.apical_control;
+                    let held_back = control
+                        * (0.72 + 0.14 * control * control + 0.2 * (1.0 - control / 2.0) * self.draw(key, 2).signed());
+                    let vigour = shoot.vigour * (1.0 - held_back) * (1.0 - 0.3 * self.draw(key, 3).unit());
+                    // Limbs differ the most, and twigs hardly at all.
+                    let early = (1.0 - path / (0.8 * habit.reach)).max(0.0);
+                    let stamina =
+                        (shoot.stamina * (1.0 + habit.billows * early * self.draw(key, 4).signed())).clamp(0.4, 1.4);
+                    let order = shoot.order + 1;
+                    let shoot =
+                        Shoot { key, parent, order, internodes: 0..0, path, vigour, stamina, dead: false, ..*shoot };
+                    borne.push(Work { shoot, source: Source::Bud(around), position, frame, load });
+                }
+            }
+        }
+        bearing
+    }
+
+    /// Whether a branch gathers enough light for its wood, against its whole tree, and stands above the clear trunk.
+    fn keeps(&self, child: usize, seat: Vec3) -> bool {
+        let (habit, shoot, taking) = (&self.world.habit, &self.last.shoots[child], &self.takings.shoots[child]);
+        let origin = shoot.origin as usize;
+        if self.last.internodes[shoot.run().start].age < TRIAL_YEARS {
+            return true;
+        }
+        let browsed = shoot.order == 1 && seat.y < self.browse_line(shoot);
+        !browsed && taking.light > habit.shedding * self.takings.yields[origin] * taking.wood
+    }
+
+    /// The height below which a trunk loses its branches, and no tip grows down.
+    pub fn browse_line(&self, shoot: &Shoot) -> f32 {
+        let top = self.takings.tops.get(shoot.origin as usize).map_or(0.0, |top| top.max(0.0));
+        self.world.habit.clear_trunk.min(top / 3.0)
+    }
+}
