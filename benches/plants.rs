@@ -56,6 +56,17 @@ fn grow_wave(bencher: Bencher<'_, '_>, room: f64) {
     bencher.counter(body.points.len() - body.stems.len()).bench_local(grow);
 }
 
+/// From one more year on the slider to the meshes, as in a drag from 30 to 40.
+#[divan::bench(sample_count = 10)]
+fn one_more_year(bencher: Bencher<'_, '_>) {
+    let (mut graph, mut years) = (Graph::open("grown_tree").unwrap(), 30);
+    graph.set("years", years).unwrap().model().unwrap();
+    bencher.bench_local(|| {
+        years += 1;
+        graph.set("years", years).unwrap().model().unwrap()
+    });
+}
+
 /// From the graph's text to its meshes and textures, with an empty cache.
 #[divan::bench(args = LIBRARY.names(), sample_count = 10)]
 fn from_nothing(name: &str) -> Arc<spinney::Model> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use egui::{Align2, Color32, Label, Rect, RichText, Sense, Ui, vec2};
 use egui_node_graph2::{
-    DataTypeTrait, Graph, NodeDataTrait, NodeId, NodeResponse, UserResponseTrait, WidgetValueTrait,
+    AnyParameterId, DataTypeTrait, Graph, NodeDataTrait, NodeId, NodeResponse, UserResponseTrait, WidgetValueTrait,
 };
 use egui_phosphor::regular as icons;
 use spinney_graph::{Category, Document, Literal, Problem, Spec, Type, WireType};
@@ -266,6 +266,17 @@ impl NodeDataTrait for Card {
             ui.add_space(MARGIN * zoom);
         }
         Vec::new()
+    }
+
+    /// Names a pin that takes many wires, for which the library does not ask a row to draw itself.
+    fn separator(&self, ui: &mut Ui, _: NodeId, param: AnyParameterId, cards: &Graph<Self, Pin, Row>, _: &mut Zoom) {
+        let AnyParameterId::Input(input) = param else { return };
+        if cards[input].value.many {
+            // The height that the library has just left for it, whatever the zoom.
+            let (above, height) = (ui.min_rect(), 20.0 + 10.0 * cards.connections(input).len() as f32);
+            let rect = above.with_min_y(above.bottom() - height).with_max_x(ui.max_rect().right());
+            paint_text(ui, rect, Align2::LEFT_CENTER, &theme::label(&cards[input].value.key), theme::TEXT);
+        }
     }
 
     fn can_delete(&self, _: NodeId, _: &Cards, _: &mut Zoom) -> bool {

@@ -100,7 +100,9 @@ impl View {
             let output = card.output;
             let card = cards.add_node(String::new(), card, |_, _| ());
             for row in card::rows(document, id) {
-                let (label, sources) = (theme::label(&row.key), node.sources(&row.key));
+                // The library would draw a wide pin's name in a style of its own.
+                let label = if row.many { String::new() } else { theme::label(&row.key) };
+                let sources = node.sources(&row.key);
                 let kind =
                     if row.pin.is_some() { InputParamKind::ConnectionOrConstant } else { InputParamKind::ConstantOnly };
                 let (pin, most) = (row.pin.unwrap_or(Pin(None)), NonZeroU32::new(1).filter(|_| !row.many));

@@ -171,7 +171,7 @@ fn grown(world: &World<'_>, years: u32, call: &Call<'_>) -> Result<Arc<Stand>, E
     let mut stand: Arc<Stand> = (1..=years).rev().find_map(|year| call.checkpoint((history, year))).unwrap_or_default();
     while stand.year < years {
         stand = Arc::new(world.year_after(&stand)?);
-        if stand.year % CHECKPOINT_YEARS == 0 || stand.year == years {
+        if stand.year.is_multiple_of(CHECKPOINT_YEARS) || stand.year == years {
             call.save_checkpoint((history, stand.year), stand.clone(), stand.bytes());
         }
     }
