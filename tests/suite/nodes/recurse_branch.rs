@@ -38,6 +38,17 @@ fn forks_have_no_gap_and_tips_are_closed() {
 }
 
 #[test]
+fn a_fork_has_no_gap_whatever_the_outline_of_its_trunk() {
+    for (height, values) in [(5, "lobes=5"), (1, "lobes=7 lobe_depth=0.5"), (3, "ribs=9"), (3, "detail=2")] {
+        let trunk = format!("trunk trunk height={height}\nfoot cross_section {values} plant<trunk");
+        for crown in ["recurse_branch depth=2", "grow_wave years=2 branching=0"] {
+            let model = graph(&format!("{trunk}\ncrown {crown} plant<foot")).model().unwrap();
+            assert_eq!(open_edges(&model.meshes[0].primitives[0]), 0, "{values} {crown}");
+        }
+    }
+}
+
+#[test]
 fn forks_do_not_pinch_or_fold() {
     for values in ["children=2", "children=3", "children=2 angle=60 length=3"] {
         let graph = tree(&format!("depth=5 {values}"));

@@ -61,9 +61,7 @@ impl<'a> Tube<'a> {
         let mut next = 1;
         match parent {
             Some(parent) if self.stem.continues().is_some() => {
-                let mut ring = parent.ring(parent.points.len() - 1);
-                ring.point.distance = 0.0;
-                wall.start(sink, ring);
+                wall.start(sink, Ring { distance: 0.0, ..parent.ring(parent.points.len() - 1) });
             }
             _ => match parent.and_then(|parent| Collar::of(self, parent)) {
                 Some(collar) => {

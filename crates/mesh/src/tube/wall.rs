@@ -22,6 +22,8 @@ pub struct Ring<'a> {
     /// Whose outline it has.
     pub tube: Tube<'a>,
     pub point: Point,
+    /// How far along the wall it lies. On a ring borrowed from a parent, that is not its point's distance.
+    pub distance: f32,
     /// Its normal's outward and forward parts, at any scale.
     pub lean: Vec2,
     pub sides: u8,
@@ -31,7 +33,14 @@ pub struct Ring<'a> {
 impl<'a> Ring<'a> {
     #[inline]
     pub fn new(tube: Tube<'a>, point: Point, lean: Vec2) -> Self {
-        Self { tube, point, lean: lean.normalize_or(Vec2::X), sides: tube.sides_at(&point), splintered: false }
+        Self {
+            tube,
+            point,
+            distance: point.distance,
+            lean: lean.normalize_or(Vec2::X),
+            sides: tube.sides_at(&point),
+            splintered: false,
+        }
     }
 
     /// The position, normal and tint of one corner.
@@ -130,7 +139,7 @@ impl<'a> Wall<'a> {
     pub fn start(&mut self, sink: &mut impl Sink, ring: Ring<'a>) {
         self.write(sink, &ring, |spoke| {
             let (position, normal, tint) = ring.corner(spoke);
-            (position, normal, tint, ring.point.distance)
+            (position, normal, tint, ring.distance)
         });
         self.ring = Some(ring);
     }
