@@ -54,13 +54,20 @@ impl Volume {
         Digest::of(corners.chain(lines).map(f32::to_bits).collect::<Vec<_>>())
     }
 
-    /// Whether it holds any of nine places in what a box shares with its own. So a wall is found, however thin.
+    /// Whether it reaches into a box, by up to five lines a side through what that shares with its own bounds.
     #[inline]
     pub fn touches(&self, region: Bounds) -> bool {
-        let shared = Bounds { min: region.min.max(self.bounds.min), max: region.max.min(self.bounds.max) };
-        let middle = shared.centre();
-        shared.min.cmple(shared.max).all()
-            && (self.holds(middle) || shared.corners().iter().any(|corner| self.holds(corner.lerp(middle, 0.02))))
+        let (min, max) = (region.min.max(self.bounds.min), region.max.min(self.bounds.max));
+        if !min.cmple(max).all() {
+            return false;
+        }
+        let [low, high] =
+            [min, max].map(|corner| self.on_grid(corner).to_array().map(|line| (line as usize).min(LINES - 1)));
+        let lines = |axis: usize| (low[axis]..=high[axis]).step_by((high[axis] - low[axis]).div_ceil(4).max(1));
+        lines(1).flat_map(|z| lines(0).map(move |x| &self.crossings[z * LINES + x])).any(|heights| {
+            let above = |level: f32| heights.iter().filter(|&&height| height > level).count();
+            above(region.max.y) % 2 == 1 || above(region.min.y) > above(region.max.y)
+        })
     }
 
     /// Counts the crossings above `place`, so that a mesh with no floor works too.

@@ -111,6 +111,41 @@ fn nothing_grows_through_an_obstacle() {
 }
 
 #[test]
+fn a_thin_pitched_roof_in_a_larger_mesh_stops_a_tree_and_does_not_fell_it() {
+    let corners = |rise: f32| {
+        [(-30, -30), (30, -30), (30, 30), (-30, 30)]
+            .map(|(x, z)| format!("v {x} {} {z}\n", rise + 0.1 * x as f32))
+            .concat()
+    };
+    let folder = crate::support::process::Folder::new();
+    let roof = folder.write("roof.obj", format!("{}{}f 1 2 3 4\nf 8 7 6 5\n", corners(5.0), corners(5.05)));
+    for seed in 0..6 {
+        let mut graph = graph(&format!("roof mesh file={}\ntree grow_wave years=16 obstacles<roof", roof.display()));
+        let tree = body(graph.set_seed(seed).unwrap(), "tree");
+        assert!(tree.points.iter().all(|point| point.position.y < 5.0 + 0.1 * point.position.x), "{seed}");
+        assert!(tree.points.iter().any(|point| point.position.y > 3.5), "{seed}");
+    }
+}
+
+#[test]
+fn a_plant_grows_as_full_at_any_height() {
+    let twigs = |height: i32| {
+        let lines = format!("trunk trunk\nmoved transform offset=0,{height},0 plant<trunk\ntree grow_wave plant<moved");
+        tips(&body(&graph(&lines), "tree")).len() as f32
+    };
+    assert!([-20, 20].iter().all(|&height| (0.5..2.0).contains(&(twigs(height) / twigs(0)))));
+}
+
+#[test]
+fn the_tips_of_a_plant_die_in_shade_like_any_others() {
+    let graph =
+        graph("trunk trunk\nlimbs recurse_branch depth=3 plant<trunk\ntree grow_wave least_light=1 plant<limbs");
+    let [before, after] =
+        ["limbs", "tree"].map(|id| Bounds::around(body(&graph, id).points.iter().map(|point| point.position)));
+    assert!(after.max.y < before.max.y + 2.0, "{before:?} {after:?}");
+}
+
+#[test]
 fn shaded_branches_are_shed() {
     // Leafy tips deep inside the crown, and branches on the lower trunk.
     let survivors = |values: &str| {
@@ -174,6 +209,12 @@ fn a_buried_seed_and_runaway_growth_are_errors() {
     assert!(
         error("tree grow_wave trees=1000 years=300 branching=1000 internode=0.005 room=0.02").contains("internodes")
     );
+}
+
+#[test]
+fn a_prop_alone_has_no_height_to_resize() {
+    let error = graph("solid solid\nprop prop organ<solid\nsize resize plant<prop").model().unwrap_err();
+    assert!(error.to_string().contains("no stem rises"), "{error}");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use spinney_graph::{Param, WireType, node};
 use crate::growth::{LEAST_LENGTH, LEAST_RADIUS};
 
 node! {
-    /// Stands an organ, such as a wall, a rock or a pot, where it is, so that it can be merged with plants.
+    /// Stands an organ, such as a wall, a rock or a pot, where it is, so that it can be merged with plants. Merge it last: it hangs on a tiny stem at the origin, which later nodes take for wood.
     prop(Arrange, "wall") -> WireType::Plant {
         /// What is shown.
         organ: Arc<Organ> = Param::pin(WireType::Organ),

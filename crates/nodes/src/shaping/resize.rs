@@ -33,7 +33,7 @@ fn evaluate(params: Params, _: &Call<'_>) -> Result<Arc<Plant>, Failure> {
             }
         }
     }
-    if top < growth::LEAST_LENGTH {
+    if top <= growth::LEAST_LENGTH {
         return Err(Failure::new("no stem rises above the ground, so there is no height to scale"));
     }
     growth::meshable(params.plant.scaled(params.height / (top + params.leaf_rise)), "height")

@@ -24,7 +24,7 @@ impl Season<'_> {
         let (habit, shoot) = (&self.world.habit, &work.shoot);
         let mut children = self.takings.shoots[was].children.clone().map(|child| child as usize).peekable();
         let (mut path, mut bearing) = (shoot.path, 0);
-        for (node, internode) in (0..).zip(internodes).take(shoot.internodes.len()) {
+        for (node, internode) in (0..).zip(internodes) {
             path += internode.length;
             let (parent, Internode { end: position, frame, load, .. }) = (Some((index, first + node)), *internode);
             let seat = Some((was as u32, shoot.internodes.start + node));
@@ -72,17 +72,17 @@ impl Season<'_> {
     /// Whether a branch gathers enough light for its wood, against its whole tree, and stands above the clear trunk.
     fn keeps(&self, child: usize, seat: Vec3) -> bool {
         let (habit, shoot, taking) = (&self.world.habit, &self.last.shoots[child], &self.takings.shoots[child]);
-        let origin = shoot.origin as usize;
+        let tree = &self.takings.trees[self.world.origins[shoot.origin as usize].tree as usize];
         if self.last.internodes[shoot.run().start].age < TRIAL_YEARS {
             return true;
         }
         let browsed = shoot.order == 1 && seat.y < self.browse_line(shoot);
-        !browsed && taking.light > habit.shedding * self.takings.yields[origin] * taking.wood
+        !browsed && taking.light * tree.wood > habit.shedding * tree.light * taking.wood
     }
 
     /// The height below which a trunk loses its branches, and no tip grows down.
     pub fn browse_line(&self, shoot: &Shoot) -> f32 {
-        let top = self.takings.tops.get(shoot.origin as usize).map_or(0.0, |top| top.max(0.0));
-        self.world.habit.clear_trunk.min(top / 3.0)
+        let origin = &self.world.origins[shoot.origin as usize];
+        origin.ground + self.world.habit.clear_trunk.min(self.takings.trees[origin.tree as usize].height / 3.0)
     }
 }

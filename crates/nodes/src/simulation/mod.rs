@@ -79,7 +79,7 @@ impl World<'_> {
             return Ok(Stand { year: stand.year + 1, ..Stand::default() });
         }
         let light = light::Light::cast(self, stand);
-        let takings = takings::Takings::count(stand, &light);
+        let takings = takings::Takings::count(self.origins, stand, &light);
         waves::sweep(&season::Season { world: self, last: stand, light: &light, takings: &takings })
     }
 }

@@ -30,4 +30,5 @@ fn blocks(volume: &Volume, from: Vec3, to: Vec3, margin: f32) -> bool {
     let middle = from.midpoint(to);
     volume.touches(Bounds { min: middle.min(to) - margin, max: middle.max(to) + margin })
         || volume.touches(Bounds::around([from, middle]))
+        || (margin > 0.0 && volume.touches(Bounds::around([middle, to])))
 }

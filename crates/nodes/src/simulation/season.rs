@@ -85,9 +85,11 @@ impl Season<'_> {
             let traits = Traits { growth: growth[at], branching: branching[at], angle: angle[at], wander: wander[at] };
             let (mut shoot, first) = (work.shoot.clone(), grown.internodes.len());
             self.age(work, &mut shoot, &mut grown.internodes);
+            let aged = grown.internodes.len();
             self.lengthen(work, &traits, &mut shoot, &mut grown.internodes, first);
             let index = grown.shoots.len() as u32;
-            let bearing = self.bear(work, &traits, (index, first as u32), &mut grown.internodes[first..], &mut borne);
+            let bearing =
+                self.bear(work, &traits, (index, first as u32), &mut grown.internodes[first..aged], &mut borne);
             // A dead end rots back to its last branch.
             if shoot.dead {
                 grown.internodes.truncate(first + bearing.max(usize::from(shoot.parent.is_none())));
@@ -118,6 +120,12 @@ impl Season<'_> {
         if work.load < THIN_LOAD { 0.0 } else { self.world.habit.radius(work.load) }
     }
 
+    /// Whether it grew from a seed. Such a shoot never dies, and yields to no other tree.
+    #[inline]
+    pub fn is_trunk(&self, shoot: &Shoot) -> bool {
+        shoot.parent.is_none() && self.world.origins[shoot.origin as usize].order == 0
+    }
+
     /// A draw for one purpose, that differs from year to year.
     #[inline]
     pub fn draw(&self, key: Key, purpose: u64) -> Key {
@@ -128,7 +136,7 @@ impl Season<'_> {
     fn age(&self, work: &Work, shoot: &mut Shoot, internodes: &mut Vec<Internode>) {
         let (habit, old) = (&self.world.habit, &self.last.internodes[work.shoot.run()]);
         let Some(tip) = old.last() else { return };
-        shoot.dead |= shoot.parent.is_some() && self.light.at(tip.end) < habit.least_light;
+        shoot.dead |= !self.is_trunk(shoot) && self.light.at(tip.end) < habit.least_light;
         let (mut frame, mut from, mut lead) = (work.frame, work.position, self.lead(work));
         for (index, (internode, &carried)) in old.iter().zip(&self.takings.carried[work.shoot.run()]).enumerate() {
             let mut turn = internode.turn;
@@ -142,8 +150,9 @@ impl Season<'_> {
             frame = if index % 16 == 0 { (frame * turn).normalize() } else { frame * turn };
             let end = from + frame * Vec3::Y * (lead + internode.length);
             if (index > 0 || shoot.parent.is_some()) && self.world.obstacles.block(from, end, 0.0) {
-                shoot.dead = true;
-                internodes.iter_mut().rev().take(index).for_each(|internode| internode.leafy = false);
+                // A trunk grows on from the cut.
+                shoot.dead |= !self.is_trunk(shoot);
+                internodes.iter_mut().rev().take(index).for_each(|internode| internode.leafy &= !shoot.dead);
                 return;
             }
             let (age, load) = (internode.age + 1, internode.load.max(carried));

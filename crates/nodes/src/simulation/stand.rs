@@ -14,7 +14,10 @@ pub struct Origin {
     pub frame: Quat,
     /// Origins with the same number share a crown.
     pub tree: u32,
+    /// Zero for a seed.
     pub order: u32,
+    /// The height at which its tree stands.
+    pub ground: f32,
 }
 
 /// One length of stem, and the node at its end.

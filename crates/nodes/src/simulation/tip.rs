@@ -78,7 +78,7 @@ impl Season<'_> {
             let to = from + *heading * length;
             (to.y >= from.y || to.y >= self.browse_line(shoot))
                 && !obstacles.block(from, to, margin)
-                && (shoot.parent.is_none()
+                && (self.is_trunk(shoot)
                     || self.world.origins.len() == 1
                     || !self.light.is_taken(to, *heading, origin.tree))
         };

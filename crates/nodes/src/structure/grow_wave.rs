@@ -115,7 +115,7 @@ fn seeds(p: &Params, call: &Call<'_>) -> (Vec<Origin>, Vec<Stem>) {
         let root = Stem::root(call.salt(), tree.into(), 0);
         let distance = if tree == 0 { 0.0 } else { 0.6 * p.spacing * (tree as f32 + 1.5).sqrt() };
         let position = growth::tilted(FRAC_PI_2, pattern.seat(call.key(), tree.into()).1).with_y(0.0) * distance;
-        (Origin { key: root.key, position, frame: Quat::IDENTITY, tree, order: 0 }, root)
+        (Origin { key: root.key, position, frame: Quat::IDENTITY, tree, order: 0, ground: 0.0 }, root)
     };
     (0..p.trees).map(seed).unzip()
 }
@@ -132,8 +132,9 @@ fn tips(p: &Params, call: &Call<'_>, body: &mut Body) -> (Vec<Origin>, Vec<Stem>
         let root = stem.child(Attachment { stem: index, place: 1.0 }, call.salt(), 0);
         let (tip, tree) = (body.tip_of(stem), trees[index as usize]);
         let frame = Quat::from_mat3(&Mat3::from_cols(tip.side, tip.heading, tip.side.cross(tip.heading))).normalize();
+        let ground = body.points_of(&body.stems[tree as usize])[0].position.y;
         // By id, not by key: copies of a plant stand in different light, and so cannot grow alike anyway.
-        let origin = Origin { key: Key(root.id.0), position: tip.position, frame, tree, order: root.order };
+        let origin = Origin { key: Key(root.id.0), position: tip.position, frame, tree, order: root.order, ground };
         (origin, Stem { style: styles[stem.style as usize], ..root })
     };
     chosen.into_iter().map(start).unzip()
