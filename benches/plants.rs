@@ -9,7 +9,7 @@ use std::sync::{Arc, mpsc};
 use divan::Bencher;
 use spinney::{Edit, Graph, LIBRARY};
 use spinney_core::{Cancel, Plant};
-use spinney_pipeline::{Grower, Update, Worker};
+use spinney_pipeline::{Figure, Form, Grower, Picture, Update, Worker};
 use spinney_render::{Camera, Gpu, Renderer};
 
 // As in the `spinney` binary.
@@ -88,14 +88,14 @@ fn edit_to_upload(bencher: Bencher<'_, '_>, name: &str) {
     let gpu = Gpu::headless().unwrap();
     let (mut uploader, (sender, uploads)) = (Renderer::new(gpu.clone()).uploader(), mpsc::channel());
     let mut worker = Worker::spawn(Arc::new(Grower::new(LIBRARY)), move |_, update| {
-        if let Update::Picture(picture) = update {
-            sender.send(uploader.upload(&picture.model.unwrap())).unwrap();
+        if let Update::Picture(Picture { figure: Ok(Figure::Model(model)), .. }) = update {
+            sender.send(uploader.upload(&model)).unwrap();
         }
     });
     let mut document = Graph::open(name).unwrap().document().clone();
     bencher.bench_local(|| {
         document.apply([Edit::Seed(document.seed() + 1)]).unwrap();
-        worker.submit(document.clone(), document.seed(), false);
+        worker.submit(document.clone(), Form::Model, document.seed(), false);
         drop(uploads.recv().unwrap());
         gpu.queue.submit([]);
     });
@@ -109,7 +109,7 @@ fn frame(bencher: Bencher<'_, '_>, name: &str) {
     renderer.show(renderer.uploader().upload(&Graph::open(name).unwrap().model().unwrap()));
     camera.frame(renderer.model().bounds, 1.0);
     bencher.bench_local(|| {
-        renderer.draw(&camera, [800, 800]).unwrap();
+        renderer.draw(&camera.into(), [800, 800]).unwrap();
         gpu.device.poll(eframe::wgpu::Maintain::Wait);
     });
 }

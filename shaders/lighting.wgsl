@@ -16,7 +16,8 @@ struct View {
     // The spacing of the ground's finer lines, in metres.
     grid_step: f32,
     sky_scale: vec3f,
-    padding: f32,
+    // The width of a pixel a metre from the eye.
+    pixel: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -52,7 +53,8 @@ fn sunlit(position: vec3f, softness: f32) -> f32 {
 fn open_sky(position: vec3f) -> f32 {
     let within = (position - view.sky_origin) * view.sky_scale;
     let edge = 1.0 - smoothstep(0.25, 0.5, length(within.xz - 0.5));
-    return mix(1.0, textureSampleLevel(sky_reach, sky_sampler, within, 0.0).r, edge);
+    // The shade is that of the full-grown plant, so it comes as the leaves open.
+    return mix(1.0, textureSampleLevel(sky_reach, sky_sampler, within, 0.0).r, edge * (1.0 - motion.closed));
 }
 
 // Leaves ordinary colours alone, and rolls bright ones off towards white.

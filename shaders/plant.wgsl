@@ -14,17 +14,6 @@ struct Surface {
 @group(1) @binding(3) var roughness_map: texture_2d<f32>;
 @group(1) @binding(4) var map_sampler: sampler;
 
-struct Vertex {
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) uv: vec2f,
-    @location(3) tint: vec4f,
-    // All zero where there is no normal map.
-    @location(4) tangent: vec4f,
-    @location(5) rotation: vec4f,
-    @location(6) translation: vec3f,
-}
-
 struct Fragment {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
@@ -33,22 +22,6 @@ struct Fragment {
     @location(2) uv: vec2f,
     @location(3) @interpolate(perspective, centroid) tint: vec3f,
     @location(4) tangent: vec4f,
-}
-
-fn turned(rotation: vec4f, v: vec3f) -> vec3f {
-    return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v);
-}
-
-fn placed(vertex: Vertex) -> vec3f {
-    return turned(vertex.rotation, vertex.position) + vertex.translation;
-}
-
-@vertex
-fn plant_vertex(vertex: Vertex) -> Fragment {
-    let position = placed(vertex);
-    let normal = turned(vertex.rotation, vertex.normal);
-    let tangent = vec4f(turned(vertex.rotation, vertex.tangent.xyz), vertex.tangent.w);
-    return Fragment(view.clip_from_world * vec4f(position, 1.0), position, normal, vertex.uv, vertex.tint.rgb, tangent);
 }
 
 // The sun's highlight: GGX on a surface that reflects 4% head on.
@@ -116,11 +89,6 @@ fn thin_fragment(fragment: Fragment, @builtin(front_facing) front: bool) -> @loc
 struct ShadowFragment {
     @builtin(position) clip: vec4f,
     @location(0) uv: vec2f,
-}
-
-@vertex
-fn shadow_vertex(vertex: Vertex) -> ShadowFragment {
-    return ShadowFragment(view.sun_from_world * vec4f(placed(vertex), 1.0), vertex.uv);
 }
 
 @fragment

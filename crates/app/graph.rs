@@ -1,7 +1,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use spinney_core::{Cancel, Model};
+use spinney_core::{Cancel, Model, Skeleton};
 use spinney_graph::{Document, Edit, Literal, Problem, file};
 use spinney_pipeline::{Error, Grower, Opened, Origin};
 
@@ -93,6 +93,11 @@ impl Graph {
     /// The same, or why glTF could not hold it.
     pub fn exportable_model(&self) -> Result<Arc<Model>, Error> {
         self.grower.exportable_model(self.document()).map_err(|failure| self.opened.locate(failure.into()))
+    }
+
+    /// The plant's internodes and leaves, each with its age, order and light.
+    pub fn skeleton(&self) -> Result<Arc<Skeleton>, Error> {
+        self.grower.skeleton(self.document()).map_err(|failure| self.opened.locate(failure.into()))
     }
 
     /// The errors of all nodes, even those that do not reach the output.

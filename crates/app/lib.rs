@@ -14,7 +14,10 @@ mod graph;
 
 pub use graph::Graph;
 pub use spinney_core::plant::Placement;
-pub use spinney_core::{Bounds, Build, Color, Curve, Image, Material, Mesh, Model, Primitive, Tint};
+pub use spinney_core::{
+    Bounds, Build, Clip, Color, Curve, Give, Image, Joint, Material, Mesh, Model, Pose, Primitive, Rig, Similarity,
+    Skeleton, Skin, Stroke, Tint, Track, Wind,
+};
 pub use spinney_graph::{Document, Edit, Literal, Shape, Spec, Type, Unit};
 pub use spinney_pipeline::{Error, Library, catalog};
 

@@ -29,6 +29,16 @@ fn assert_holds(glb: &[u8], model: &Model) {
             );
             assert!(reader.read_indices().unwrap().into_u32().eq(primitive.triangles.as_flattened().iter().copied()));
             assert!(reader.read_tangents().into_iter().flatten().eq(primitive.tangents.iter().copied()));
+            for pair in 0..3 {
+                let written = reader.read_tex_coords(1 + pair as u32).into_iter().flat_map(|pairs| pairs.into_f32());
+                assert!(written.eq(primitive.gives.iter().map(|give| give.as_chunks().0[pair])));
+            }
+            let skins = reader
+                .read_joints(0)
+                .into_iter()
+                .flat_map(|joints| joints.into_u16())
+                .zip(reader.read_weights(0).into_iter().flat_map(|weights| weights.into_u8()));
+            assert!(skins.eq(primitive.skins.iter().map(|skin| (skin.joints.map(u16::from), skin.weights))));
             assert_eq!(written.material().normal_texture().is_some(), !primitive.tangents.is_empty());
             let surface = written.material().pbr_metallic_roughness();
             assert_eq!(

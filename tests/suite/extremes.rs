@@ -40,6 +40,8 @@ const EVERY_NODE: &str = "
     mirror symmetry mode=mirror plant<leaves
     all merge plants<mirror plants<turn plants<flowers plants<fruits
     moved transform plant<all
+    wind wind scene<moved
+    rig rig joints=16 scene<wind
 ";
 
 /// These are within every limit, but take seconds.

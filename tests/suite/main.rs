@@ -10,6 +10,7 @@ mod files;
 mod images;
 mod imports;
 mod library;
+mod motion;
 mod pictures;
 mod randomness;
 
@@ -18,6 +19,7 @@ mod editor {
     mod harness;
     mod inspector;
     mod session;
+    mod timeline;
     mod window;
 }
 mod nodes {
@@ -34,6 +36,7 @@ mod nodes {
 }
 mod support {
     pub mod graphs;
+    pub mod motion;
     pub mod process;
     pub mod surface;
     pub mod validator;

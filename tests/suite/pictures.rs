@@ -1,23 +1,23 @@
 //! What the renderer draws. Any shader that does not compile fails these too.
 
+use std::collections::HashSet;
+
 use image::RgbaImage;
 use spinney::{Graph, Model};
-use spinney_render::{Camera, Gpu, Renderer, read_texture};
+use spinney_render::{Camera, Gpu, Look, Moment, Renderer, read_texture};
 
 use crate::support::graphs::graph;
-use crate::support::process::Folder;
+use crate::support::motion::posed;
+use crate::support::process::{Folder, assert_mentions};
 
 const RED: &str = "red material color=#ff0000 roughness=1";
 
 fn picture(model: &Model, camera: Camera) -> RgbaImage {
-    let gpu = Gpu::headless().unwrap();
-    let mut renderer = Renderer::new(gpu.clone());
-    renderer.show(renderer.uploader().upload(model));
-    read_texture(&gpu, renderer.draw(&camera, [128, 128]).unwrap()).unwrap()
+    looking(model, camera.into())
 }
 
 fn red_pixels(picture: &RgbaImage) -> usize {
-    picture.pixels().filter(|pixel| u16::from(pixel[0]) > 2 * u16::from(pixel[1])).count()
+    red(picture).len()
 }
 
 fn from(azimuth: f32, elevation: f32) -> Camera {
@@ -112,4 +112,60 @@ fn a_model_too_large_to_draw_is_drawn_in_part() {
     let model = Graph::open("tumbleweed").unwrap().set("copies", 100_000).unwrap().model().unwrap();
     let drawn = Renderer::new(Gpu::headless().unwrap()).uploader().upload(&model).triangles();
     assert!(drawn > 0 && drawn <= 200_000_000, "{drawn}");
+}
+
+fn looking(model: &Model, look: Look) -> RgbaImage {
+    let gpu = Gpu::headless().unwrap();
+    let mut renderer = Renderer::new(gpu.clone());
+    renderer.show(renderer.uploader().upload(model));
+    read_texture(&gpu, renderer.draw(&look, [128, 128]).unwrap()).unwrap()
+}
+
+fn red(picture: &RgbaImage) -> HashSet<(u32, u32)> {
+    let red = picture.enumerate_pixels().filter(|(.., pixel)| u16::from(pixel[0]) > 2 * u16::from(pixel[1]));
+    red.map(|(x, y, _)| (x, y)).collect()
+}
+
+#[test]
+fn the_gpu_skins_as_the_cpu_does() {
+    let lines = "trunk trunk height=1.5 material<red\ncrown recurse_branch depth=2 length=1.2 plant<trunk\nleaf leaf length=0.4 material<red\nleaves foliage density=4 plant<crown leaf<leaf\nrig rig sway=30 scene<leaves";
+    let model = graph(&format!("{RED}\n{lines}")).model().unwrap();
+    let rig = model.rig.as_ref().unwrap();
+    for (clip, seconds) in [(&rig.clips[0], 2.8), (&rig.clips[0], 4.6), (&rig.clips[1], 11.0)] {
+        let mut still = Model::clone(&model);
+        still.meshes[0].primitives.iter_mut().for_each(|piece| *piece = posed(piece, &rig.pose(clip, seconds)));
+        let moved = red(&looking(&model, Look { moment: Some(Moment { of: clip.name, seconds }), ..Look::default() }));
+        let [expected, at_rest] = [&still, &*model].map(|model| red(&looking(model, Look::default())));
+        let (wrong, changed) =
+            (moved.symmetric_difference(&expected).count(), moved.symmetric_difference(&at_rest).count());
+        assert!(wrong * 4 < changed, "{} at {seconds}: {wrong} {changed}", clip.name);
+    }
+}
+
+#[test]
+fn the_wind_bends_a_pole_downwind_and_leaves_it_in_a_calm() {
+    let lean = |values: &str| {
+        let model = graph(&format!(
+            "{RED}\npole trunk height=3 radius=0.06 gnarl=0 material<red\nwind wind bend=3 {values} scene<pole"
+        ))
+        .model()
+        .unwrap();
+        let pixels =
+            red(&looking(&model, Look { moment: Some(Moment { of: "wind", seconds: 1.0 }), ..from(0.0, 0.0).into() }));
+        pixels.iter().map(|&(x, _)| x as f32 - 63.5).sum::<f32>() / pixels.len() as f32
+    };
+    let [calm, east, west] = ["speed=0", "speed=15", "speed=15 direction=180"].map(lean);
+    assert!(calm.abs() < 0.3 && east > 2.0 && west < -2.0, "{calm} {east} {west}");
+}
+
+#[test]
+fn render_shows_a_moment_the_bones_or_the_skeleton_and_names_a_missing_clip() {
+    let folder = Folder::new();
+    let options = ["", "--time 3", "--time 3 --clip wind", "--bones", "--skeleton age", "--skeleton light"];
+    let pictures = options.map(|options| {
+        folder.ok(&format!("render recursive_tree --set depth=3 --size 64x64 {options} -o a.png"));
+        folder.read("a.png")
+    });
+    assert_eq!(pictures.iter().collect::<HashSet<_>>().len(), 6);
+    assert_mentions(&folder.run("render cactus --time 1 --clip grow -o a.png").err, &["no clip `grow`", "it has wind"]);
 }

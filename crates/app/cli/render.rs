@@ -5,8 +5,8 @@ use clap::Args;
 use image::ImageFormat;
 use spinney::Graph;
 use spinney_core::limits::grouped;
-use spinney_pipeline::write_atomically;
-use spinney_render::{Camera, Gpu, Renderer, Sun, read_texture};
+use spinney_pipeline::{Figure, write_atomically};
+use spinney_render::{Camera, Gpu, Look, Measure, Moment, Playable, Renderer, Sun, read_texture};
 
 use super::{Failure, without_graphics};
 
@@ -37,6 +37,22 @@ pub struct Picture {
     /// Look at the vertical through the origin, from 0 at the plant's bottom to 1 at its top [default: its middle]
     #[arg(long, value_name = "SHARE", value_parser = finite)]
     at: Option<f32>,
+    /// Show the plant this far into its clip [default: at rest]
+    #[arg(long, value_name = "SECONDS", value_parser = finite)]
+    time: Option<f32>,
+    /// grow, sway-loop or wind [default: the first of those that the graph has]
+    #[arg(long, value_name = "NAME", requires = "time")]
+    clip: Option<String>,
+    /// Show the rig's bones through the plant
+    #[arg(long)]
+    bones: bool,
+    /// Draw internodes and leaves in place of the mesh, coloured by this
+    #[arg(long, value_name = "age|order|light", value_parser = measure, conflicts_with_all = ["time", "bones"])]
+    skeleton: Option<Measure>,
+}
+
+fn measure(text: &str) -> Result<Measure, &'static str> {
+    Measure::ALL.into_iter().find(|measure| measure.name() == text).ok_or("it must be age, order or light")
 }
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {
@@ -57,19 +73,34 @@ pub fn run(graph: &Graph, picture: &Picture) -> Result<(), Failure> {
     if ImageFormat::from_path(&picture.output).ok() != Some(ImageFormat::Png) {
         return Err(Failure::usage(format!("{} must end in .png", picture.output.display())));
     }
-    let model = graph.model()?;
+    let figure =
+        if picture.skeleton.is_some() { Figure::Skeleton(graph.skeleton()?) } else { Figure::Model(graph.model()?) };
     let gpu = Gpu::headless().map_err(without_graphics)?;
     let mut renderer = Renderer::new(gpu.clone());
-    renderer.set_sun(Sun { azimuth: picture.sun_azimuth, elevation: picture.sun_elevation });
-    renderer.show(renderer.uploader().upload(&model));
-    let (bounds, drawn) = (renderer.model().bounds, renderer.model().triangles());
-    if drawn < model.triangles() {
-        let (asked, drawn) = (grouped(model.triangles() as f64), grouped(drawn as f64));
+    let (uploaded, asked, drawn, unit) = match &figure {
+        Figure::Model(model) => {
+            let uploaded = renderer.uploader().upload(model);
+            let drawn = uploaded.triangles();
+            (uploaded, model.triangles(), drawn, "triangles")
+        }
+        Figure::Skeleton(skeleton) => {
+            let uploaded = renderer.uploader().upload_skeleton(skeleton);
+            let drawn = uploaded.strokes() as u64;
+            (uploaded, (skeleton.internodes.len() + skeleton.leaves.len()) as u64, drawn, "internodes and leaves")
+        }
+    };
+    if drawn < asked {
+        let (asked, drawn) = (grouped(asked as f64), grouped(drawn as f64));
         return Err(Failure::new(format!(
-            "the plant has {asked} triangles, and {} can draw {drawn} of them",
+            "the plant has {asked} {unit}, and {} can draw {drawn} of them",
             gpu.info.name
         )));
     }
+    if picture.bones && uploaded.joints() == 0 {
+        return Err(Failure::new(format!("{} has no bones to show; wire its plant through a rig node", graph.name())));
+    }
+    let (bounds, moment) = (uploaded.bounds, moment(graph, picture, &uploaded.playables())?);
+    renderer.show(uploaded);
 
     let mut camera = Camera { azimuth: picture.azimuth, elevation: picture.elevation, ..Camera::default() };
     camera.frame(bounds, picture.size[0] as f32 / picture.size[1] as f32);
@@ -77,7 +108,22 @@ pub fn run(graph: &Graph, picture: &Picture) -> Result<(), Failure> {
     if let Some(share) = picture.at.filter(|_| !bounds.is_empty()) {
         camera.target = [0.0, bounds.min.y + share * bounds.size().y, 0.0].into();
     }
+    let sun = Sun { azimuth: picture.sun_azimuth, elevation: picture.sun_elevation };
+    let look = Look { camera, sun, moment, bones: picture.bones, measure: picture.skeleton.unwrap_or_default() };
     let mut png = Cursor::new(Vec::new());
-    read_texture(&gpu, renderer.draw(&camera, picture.size)?)?.write_to(&mut png, ImageFormat::Png)?;
+    read_texture(&gpu, renderer.draw(&look, picture.size)?)?.write_to(&mut png, ImageFormat::Png)?;
     Ok(write_atomically(&picture.output, |file| file.write_all(png.get_ref()))?)
+}
+
+/// A plant that cannot move is the same at any time, but a clip that it lacks is a mistake.
+fn moment(graph: &Graph, picture: &Picture, playables: &[Playable]) -> Result<Option<Moment>, Failure> {
+    let mut names = playables.iter().map(|playable| playable.name);
+    let chosen = match &picture.clip {
+        None => names.next(),
+        Some(clip) => Some(names.clone().find(|name| name == clip).ok_or_else(|| {
+            let has = if playables.is_empty() { "no rig and no wind".into() } else { Vec::from_iter(names).join(", ") };
+            Failure::new(format!("{} has no clip `{clip}`; it has {has}", graph.name()))
+        })?),
+    };
+    Ok(chosen.zip(picture.time).map(|(of, seconds)| Moment { of, seconds }))
 }

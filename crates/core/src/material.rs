@@ -30,7 +30,7 @@ pub struct Material {
 }
 
 /// What a material's triangles are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Build {
     /// The outside of something opaque.
     Solid,

@@ -1,11 +1,15 @@
 use crate::plant::Placement;
-use crate::{Bounds, Primitive};
+use crate::{Bounds, Primitive, Rig, Wind};
 
 /// The triangles and materials of one level of detail. The viewport and the exporter both read it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
     /// Each is stored once, however often it is placed.
     pub meshes: Vec<Mesh>,
+    /// With one, there is at most one mesh, placed once, and each of its vertices has a skin.
+    pub rig: Option<Rig>,
+    /// With one, each vertex has a give.
+    pub wind: Option<Wind>,
 }
 
 /// Geometry and the places where it stands.
@@ -25,6 +29,11 @@ impl Mesh {
 }
 
 impl Model {
+    /// The primitives of all its meshes.
+    pub fn primitives(&self) -> impl Iterator<Item = &Primitive> {
+        self.meshes.iter().flat_map(|mesh| &mesh.primitives)
+    }
+
     /// Triangles on screen, counting every instance.
     pub fn triangles(&self) -> u64 {
         self.meshes.iter().map(|mesh| mesh.triangles() * mesh.placements.len() as u64).sum()
@@ -64,6 +73,6 @@ impl Model {
         let mesh = |mesh: &Mesh| {
             mesh.primitives.iter().map(Primitive::bytes).sum::<usize>() + size_of_val(&mesh.placements[..])
         };
-        self.meshes.iter().map(mesh).sum()
+        self.meshes.iter().map(mesh).sum::<usize>() + self.rig.as_ref().map_or(0, Rig::bytes)
     }
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use crate::{Bounds, Material, Tint};
+use crate::{Bounds, Give, Material, Skin, Tint};
 
 /// Triangles that share a material.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,22 +19,69 @@ pub struct Primitive {
     pub tints: Vec<Tint>,
     /// As glTF has them. In a model, one for each vertex if the material has a normal map.
     pub tangents: Vec<[f32; 4]>,
+    /// How each vertex moves in the wind, if its model has one.
+    pub gives: Vec<Give>,
+    /// What each vertex follows, if its model has a rig.
+    pub skins: Vec<Skin>,
+    /// The offset that closes each vertex into its bud, if its model has a clip that opens leaves. Zero for wood.
+    pub closings: Vec<Vec3>,
     /// Counter-clockwise seen from outside.
     pub triangles: Vec<[u32; 3]>,
     /// The exact box around `positions`.
     pub bounds: Bounds,
 }
 
+macro_rules! each_list {
+    ($primitive:expr, $list:ident => $body:expr) => {
+        each_list!($primitive, $list => $body; positions normals uvs tints tangents gives skins closings)
+    };
+    ($primitive:expr, $list:ident => $body:expr; $($name:ident)*) => {{
+        $(let $list = &mut $primitive.$name; $body;)*
+    }};
+}
+
 impl Primitive {
     /// No triangles yet.
     pub fn new(material: Arc<Material>) -> Self {
-        let (positions, normals, uvs, tints, tangents, triangles) = Default::default();
-        Self { material, positions, normals, uvs, tints, tangents, triangles, bounds: Bounds::EMPTY }
+        let (positions, normals, uvs, tints, tangents, gives, skins, closings, triangles) = Default::default();
+        let bounds = Bounds::EMPTY;
+        Self { material, positions, normals, uvs, tints, tangents, gives, skins, closings, triangles, bounds }
+    }
+
+    /// Adds a copy of each of these vertices, in every list that it has.
+    pub fn repeat_vertices(&mut self, vertices: &[u32]) {
+        fn repeat<T: Copy>(list: &mut Vec<T>, vertices: &[u32]) {
+            let Some(&filler) = list.first() else { return };
+            let count = list.len();
+            list.resize(count + vertices.len(), filler);
+            let (old, new) = list.split_at_mut(count);
+            new.iter_mut().zip(vertices).for_each(|(slot, &vertex)| *slot = old[vertex as usize]);
+        }
+        each_list!(self, list => repeat(list, vertices));
+    }
+
+    /// Removes its first `count` vertices from every list. The caller renumbers the triangles.
+    pub fn drop_vertices(&mut self, count: usize) {
+        each_list!(self, list => drop(list.drain(..count.min(list.len()))));
     }
 
     /// The triangles of all.
     pub fn count(primitives: &[Self]) -> u64 {
         primitives.iter().map(|primitive| primitive.triangles.len() as u64).sum()
+    }
+
+    /// The area that all show from a random side.
+    pub fn shading_area(primitives: &[Self]) -> f32 {
+        let area = |piece: &Self| {
+            let corners = piece.triangles.iter().map(|&triangle| piece.corners(triangle));
+            corners.map(|[a, b, c]| (b - a).cross(c - a).length()).sum::<f32>() / 2.0 * piece.material.shading_share()
+        };
+        primitives.iter().map(area).sum()
+    }
+
+    /// The box around all.
+    pub fn bounds_of(primitives: &[Self]) -> Bounds {
+        primitives.iter().map(|primitive| primitive.bounds).fold(Bounds::EMPTY, Bounds::union)
     }
 
     /// Adds a vertex, and gives its index.
@@ -84,6 +131,7 @@ impl Primitive {
 
     /// Memory held, in bytes, without its textures.
     pub fn bytes(&self) -> usize {
-        self.positions.len() * 32 + self.tints.len() * 4 + self.tangents.len() * 16 + self.triangles.len() * 12
+        let motion = self.gives.len() * 24 + self.skins.len() * 8 + self.closings.len() * 12;
+        self.positions.len() * 32 + self.tints.len() * 4 + self.tangents.len() * 16 + self.triangles.len() * 12 + motion
     }
 }

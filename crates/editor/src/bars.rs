@@ -69,7 +69,7 @@ pub fn menu(ui: &mut Ui, session: &Session, library: Library, system_dialogs: &m
                 .for_each(|command| item(ui, command));
         });
         ui.menu_button("View", |ui| {
-            [Command::FrameNodes, Command::FramePlant].into_iter().for_each(|command| item(ui, command))
+            [Command::FrameNodes, Command::FramePlant, Command::Play].into_iter().for_each(|command| item(ui, command))
         });
         ui.menu_button("Help", gestures);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -19,12 +19,13 @@ pub enum Command {
     NextSeed,
     FrameNodes,
     FramePlant,
+    Play,
 }
 
 const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// Shortcuts with Shift come before the same without, since egui lets an extra Shift pass.
-const SHORTCUTS: [(Command, Modifiers, Key); 16] = [
+const SHORTCUTS: [(Command, Modifiers, Key); 17] = [
     (Command::SaveAs, COMMAND_SHIFT, Key::S),
     (Command::Redo, COMMAND_SHIFT, Key::Z),
     (Command::Redo, Modifiers::COMMAND, Key::Y),
@@ -41,6 +42,7 @@ const SHORTCUTS: [(Command, Modifiers, Key); 16] = [
     (Command::NextSeed, Modifiers::NONE, Key::R),
     (Command::FrameNodes, Modifiers::NONE, Key::Home),
     (Command::FramePlant, Modifiers::NONE, Key::F),
+    (Command::Play, Modifiers::NONE, Key::Space),
 ];
 
 impl Command {
@@ -61,6 +63,7 @@ impl Command {
             Self::NextSeed => "Next seed",
             Self::FrameNodes => "Frame nodes",
             Self::FramePlant => "Frame plant",
+            Self::Play => "Play or pause",
         }
     }
 

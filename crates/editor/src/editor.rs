@@ -5,8 +5,8 @@ use egui::mutex::RwLock;
 use egui::{CentralPanel, Frame, Margin, SidePanel, TopBottomPanel, ViewportCommand};
 use spinney_core::Model;
 use spinney_graph::{Document, Edit, History};
-use spinney_pipeline::{Grower, Library, Opened};
-use spinney_render::Gpu;
+use spinney_pipeline::{Figure, Grower, Library, Opened};
+use spinney_render::{Gpu, Look};
 
 use crate::canvas::{self, Canvas};
 use crate::command::Command;
@@ -73,9 +73,19 @@ impl Editor {
         self.session.document()
     }
 
-    /// The model in the viewport.
-    pub fn model(&self) -> &Arc<Model> {
-        &self.live.shown.model
+    /// The model in the viewport; an empty one while that shows the skeleton.
+    pub fn model(&self) -> Arc<Model> {
+        if let Figure::Model(model) = &self.live.shown.figure { model.clone() } else { Arc::default() }
+    }
+
+    /// How the viewport was last drawn.
+    pub fn look(&self) -> Option<Look> {
+        self.viewport.look()
+    }
+
+    /// How many documents have been sent off to be evaluated since this graph was opened.
+    pub fn evaluations(&self) -> u64 {
+        self.live.jobs()
     }
 
     /// Whether a picture or an export is on its way.
@@ -127,7 +137,7 @@ impl Editor {
         if self.session.history().revision() != revision {
             ctx.request_repaint();
         }
-        self.live.follow(self.session.history(), dragging);
+        self.live.follow(self.session.history(), self.viewport.form(), dragging);
         self.retitle(ctx);
     }
 
@@ -177,6 +187,7 @@ impl Editor {
             Command::NextSeed => session.apply([Edit::Seed(session.document().seed().wrapping_add(1))]),
             Command::FrameNodes => self.canvas.frame_all(),
             Command::FramePlant => self.viewport.frame_plant(),
+            Command::Play => self.viewport.play_or_pause(),
             Command::New | Command::Open | Command::OpenLibrary(_) | Command::Quit => self.files.leave(command),
             Command::Save => self.files.save(ctx, session, None),
             Command::SaveAs => self.files.save_as(ctx, session, None),

@@ -1,12 +1,11 @@
 //! The editor's end of the worker: sends it documents, and takes in pictures and reports.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Weak, mpsc};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use spinney_core::Model;
 use spinney_graph::{History, Problem};
-use spinney_pipeline::{Grower, NodeReport, Update, Worker};
+use spinney_pipeline::{Figure, Form, Grower, NodeReport, Update, Worker};
 use spinney_render::{Uploaded, Uploader};
 
 pub type Reports = BTreeMap<String, NodeReport>;
@@ -14,7 +13,7 @@ pub type Reports = BTreeMap<String, NodeReport>;
 /// The last good picture, in numbers.
 #[derive(Default)]
 pub struct Shown {
-    pub model: Arc<Model>,
+    pub figure: Figure,
     pub stand_in: Option<String>,
     pub time: Duration,
 }
@@ -22,7 +21,9 @@ pub struct Shown {
 pub struct Live {
     worker: Worker,
     inbox: mpsc::Receiver<(u64, Update, Option<Uploaded>)>,
-    submitted: Option<u64>,
+    /// The revision and form of the last job, and how many there have been.
+    submitted: Option<(u64, Form)>,
+    jobs: u64,
     answered: Option<u64>,
     pub shown: Shown,
     /// Why the picture is out of date.
@@ -33,21 +34,25 @@ pub struct Live {
 impl Live {
     pub fn new(ctx: &egui::Context, grower: Arc<Grower>, mut uploader: Uploader) -> Self {
         let (ctx, (outbox, inbox)) = (ctx.clone(), mpsc::channel());
-        let mut last_uploaded = Weak::new();
-        let worker = Worker::spawn(grower, move |revision, update| {
-            let model = if let Update::Picture(picture) = &update { picture.model.as_ref().ok() } else { None };
+        let mut last_uploaded = Figure::default();
+        let worker = Worker::spawn(grower, move |job, update| {
+            let figure = if let Update::Picture(picture) = &update { picture.figure.as_ref().ok() } else { None };
             // Moving a node gives the same model again.
-            let uploaded = model.filter(|model| !Arc::downgrade(model).ptr_eq(&last_uploaded)).map(|model| {
-                last_uploaded = Arc::downgrade(model);
-                uploader.upload(model)
+            let uploaded = figure.filter(|figure| !figure.is(&last_uploaded)).map(|figure| {
+                last_uploaded = figure.clone();
+                match figure {
+                    Figure::Model(model) => uploader.upload(model),
+                    Figure::Skeleton(skeleton) => uploader.upload_skeleton(skeleton),
+                }
             });
-            outbox.send((revision, update, uploaded)).ok();
+            outbox.send((job, update, uploaded)).ok();
             ctx.request_repaint();
         });
         Self {
             worker,
             inbox,
             submitted: None,
+            jobs: 0,
             answered: None,
             shown: Shown::default(),
             failure: None,
@@ -55,23 +60,24 @@ impl Live {
         }
     }
 
-    /// Sends the document off if it has changed.
-    pub fn follow(&mut self, history: &History, dragging: bool) {
-        if self.submitted.replace(history.revision()) != self.submitted {
-            self.worker.submit(history.document().clone(), history.revision(), dragging);
+    /// Sends the document off if it has changed, or is wanted in another form.
+    pub fn follow(&mut self, history: &History, form: Form, dragging: bool) {
+        if self.submitted.replace((history.revision(), form)) != self.submitted {
+            self.jobs += 1;
+            self.worker.submit(history.document().clone(), form, self.jobs, dragging);
         }
     }
 
     /// Takes in what has arrived, and gives the newest model if there is one.
     pub fn receive(&mut self) -> Option<Uploaded> {
         let mut newest = None;
-        for (revision, update, uploaded) in self.inbox.try_iter() {
+        for (job, update, uploaded) in self.inbox.try_iter() {
             match update {
-                Update::Reports(reports) => (self.reports, self.answered) = (Arc::new(reports), Some(revision)),
-                Update::Picture(picture) => match picture.model {
-                    Ok(model) => {
+                Update::Reports(reports) => (self.reports, self.answered) = (Arc::new(reports), Some(job)),
+                Update::Picture(picture) => match picture.figure {
+                    Ok(figure) => {
                         let time = if uploaded.is_some() { picture.time } else { self.shown.time };
-                        (self.shown, self.failure) = (Shown { model, stand_in: picture.stand_in, time }, None);
+                        (self.shown, self.failure) = (Shown { figure, stand_in: picture.stand_in, time }, None);
                     }
                     Err(failure) => self.failure = Some(failure.into()),
                 },
@@ -82,7 +88,11 @@ impl Live {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.submitted.is_none() || self.answered != self.submitted
+        self.answered != Some(self.jobs)
+    }
+
+    pub fn jobs(&self) -> u64 {
+        self.jobs
     }
 }
 

@@ -32,6 +32,7 @@ pub fn category_color(category: Category) -> Color32 {
         Category::Organs => Color32::from_rgb(50, 108, 68),
         Category::Materials => Color32::from_rgb(132, 66, 104),
         Category::Arrange => Color32::from_rgb(38, 108, 118),
+        Category::Scene => Color32::from_rgb(70, 78, 140),
         Category::Fields => Color32::from_rgb(56, 84, 128),
         Category::Output => Color32::from_rgb(90, 68, 146),
     }

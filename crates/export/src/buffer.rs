@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use bytemuck::Pod;
 use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
-use gltf_json::buffer::{Target, View};
+use gltf_json::buffer::{Stride, Target, View};
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Index, Root};
 
@@ -56,6 +56,22 @@ impl<'a> Buffer<'a> {
         Accessor { normalized: component == ComponentType::U8, ..accessor(view, items.len(), shape, component) }
     }
 
+    /// Accessors for attributes that lie side by side in each item, all of one size.
+    pub fn interleaved<T: Pod, const N: usize>(
+        &mut self,
+        root: &mut Root,
+        items: &'a [T],
+        shape: Type,
+        component: ComponentType,
+    ) -> [Accessor; N] {
+        let view = self.view(root, bytemuck::cast_slice(items).into(), Some(Target::ArrayBuffer));
+        root.buffer_views[view.value()].byte_stride = Some(Stride(size_of::<T>()));
+        std::array::from_fn(|part| Accessor {
+            byte_offset: Some((part * size_of::<T>() / N).into()),
+            ..accessor(view, items.len(), shape, component)
+        })
+    }
+
     /// An accessor for triangles, in 16 bits where they fit. glTF reserves the index 65,535.
     pub fn indices(&mut self, root: &mut Root, triangles: &'a [[u32; 3]], vertices: usize) -> Accessor {
         let indices = triangles.as_flattened();
@@ -68,7 +84,7 @@ impl<'a> Buffer<'a> {
     }
 }
 
-fn accessor(view: Index<View>, count: usize, shape: Type, component: ComponentType) -> Accessor {
+pub fn accessor(view: Index<View>, count: usize, shape: Type, component: ComponentType) -> Accessor {
     Accessor {
         buffer_view: Some(view),
         byte_offset: None,

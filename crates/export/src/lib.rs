@@ -4,6 +4,7 @@ mod buffer;
 mod container;
 mod document;
 mod materials;
+mod rig;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};

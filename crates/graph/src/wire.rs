@@ -102,7 +102,7 @@ impl Value {
     #[must_use]
     pub fn entering(self, pin: WireType) -> Self {
         match (self, pin) {
-            (Self::Plant(plant), WireType::Scene) => Self::Scene(Arc::new(Scene { plant })),
+            (Self::Plant(plant), WireType::Scene) => Self::Scene(Arc::new(plant.into())),
             (value, _) => value,
         }
     }

@@ -5,7 +5,7 @@ use spinney_core::{Bounds, Build, Primitive, Tint};
 
 pub fn finished(mut primitive: Primitive) -> Primitive {
     if primitive.material.faceted {
-        primitive = faceted(&primitive);
+        facet(&mut primitive);
     }
     if primitive.material.normal_map.is_some() {
         add_tangents(&mut primitive);
@@ -22,33 +22,28 @@ pub fn finished(mut primitive: Primitive) -> Primitive {
 /// The back has vertices of its own, a hair away. Sharing them would close the sheet, and Godot's
 /// importer, which spares only open edges, would then simplify the whole crown away.
 fn add_back_faces(primitive: &mut Primitive) {
-    let Primitive { positions, normals, uvs, tints, tangents, triangles, bounds, .. } = primitive;
-    let (count, fronts) = (positions.len() as u32, triangles.len());
+    let (count, fronts) = (primitive.positions.len() as u32, primitive.triangles.len());
+    primitive.repeat_vertices(&Vec::from_iter(0..count));
+    let Primitive { positions, triangles, bounds, .. } = primitive;
     let hair = Vec3::NEG_Y * (1e-6 * bounds.min.y.abs().max(bounds.max.y.abs())).max(1e-5);
-    positions.extend_from_within(..);
     positions[count as usize..].iter_mut().for_each(|position| *position += hair);
     *bounds = bounds.union(Bounds { min: bounds.min + hair, max: bounds.max });
-    normals.extend_from_within(..);
-    uvs.extend_from_within(..);
-    tints.extend_from_within(..);
-    tangents.extend_from_within(..);
     triangles.extend_from_within(..);
     triangles[fronts..]
         .iter_mut()
         .for_each(|triangle| *triangle = [triangle[0], triangle[2], triangle[1]].map(|corner| corner + count));
 }
 
-fn faceted(smooth: &Primitive) -> Primitive {
-    let mut flat = Primitive::new(smooth.material.clone());
-    for &triangle in &smooth.triangles {
-        let [a, b, c] = smooth.corners(triangle);
-        let normal = (b - a).cross(c - a).normalize_or(smooth.normals[triangle[0] as usize]);
-        let corners = triangle
-            .map(|corner| corner as usize)
-            .map(|old| flat.push(smooth.positions[old], normal, smooth.uvs[old], smooth.tints[old]));
-        flat.triangles.push(corners);
+/// Gives each triangle vertices of its own.
+fn facet(primitive: &mut Primitive) {
+    let (shared, corners) = (primitive.positions.len(), std::mem::take(&mut primitive.triangles));
+    primitive.repeat_vertices(corners.as_flattened());
+    primitive.drop_vertices(shared);
+    primitive.triangles = (0..corners.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
+    for ([a, b, c], normals) in primitive.positions.as_chunks().0.iter().zip(primitive.normals.chunks_mut(3)) {
+        normals.fill((b - a).cross(c - a).normalize_or(normals[0]));
     }
-    flat
+    primitive.bounds = Bounds::around(primitive.positions.iter().copied());
 }
 
 /// The ways on a triangle to the right and to the top of its texture, at no particular length.
@@ -61,7 +56,8 @@ pub fn texture_axes([a, b, c]: [Vec3; 3], [p, q, r]: [Vec2; 3]) -> [Vec3; 2] {
 
 /// Sums each triangle's direction of rising U at its corners. A vertex where the UVs turn back is split in two.
 fn add_tangents(primitive: &mut Primitive) {
-    let Primitive { positions, normals, uvs, tints, triangles, .. } = primitive;
+    let Primitive { positions, normals, uvs, triangles, .. } = primitive;
+    let mut split = Vec::new();
     // The sum so far, the handedness (zero until it is known), and the twin of the other handedness.
     let mut sums = vec![(Vec3::ZERO, 0.0, u32::MAX); positions.len()];
     for triangle in triangles {
@@ -79,10 +75,7 @@ fn add_tangents(primitive: &mut Primitive) {
                 if sums[vertex].2 == u32::MAX {
                     sums[vertex].2 = sums.len() as u32;
                     sums.push((Vec3::ZERO, 0.0, u32::MAX));
-                    positions.push(positions[vertex]);
-                    normals.push(normals[vertex]);
-                    uvs.push(uvs[vertex]);
-                    tints.push(tints[vertex]);
+                    split.push(*corner);
                 }
                 *corner = sums[vertex].2;
             }
@@ -95,5 +88,6 @@ fn add_tangents(primitive: &mut Primitive) {
             (sum - normal * sum.dot(normal)).try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
         across.extend(if handedness < 0.0 { -1.0 } else { 1.0 }).to_array()
     };
-    primitive.tangents = sums.into_iter().zip(&*normals).map(tangent).collect();
+    primitive.repeat_vertices(&split);
+    primitive.tangents = sums.into_iter().zip(&primitive.normals).map(tangent).collect();
 }

@@ -8,7 +8,7 @@ use spinney_core::{Build, Material};
 
 use crate::batch::{BATCH_VERTICES, Batch, Sink, Size, Writer};
 use crate::ribbon;
-use crate::tube::Tube;
+use crate::tube::{Collar, Tube};
 
 /// A body, with what each stem must know of its neighbours.
 pub struct Stems<'a> {
@@ -40,11 +40,24 @@ impl<'a> Stems<'a> {
         let style = body.style_of(stem);
         (!style.ribbon).then(|| Tube {
             body,
+            index: index as u32,
             stem,
             style,
             points: body.points_of(stem),
             continued: self.continued[index],
         })
+    }
+
+    /// Where the stem at `index` meets its parent's bark, if it has a collar there.
+    pub fn collar(&self, index: usize) -> Option<Collar<'a>> {
+        let stem = &self.body.stems[index];
+        let parent = stem.parent.filter(|_| stem.continues().is_none())?;
+        Collar::of(&self.tube(index)?, self.tube(parent.stem as usize)?)
+    }
+
+    /// Metres of stem between the ground and the base of the one at `index`.
+    pub fn base_distance(&self, index: usize) -> f32 {
+        self.base_distance[index]
     }
 
     /// Runs of stems of one style, each with its material.
@@ -85,6 +98,7 @@ impl StemBatch<'_> {
                 ),
                 None => ribbon::describe(
                     sink,
+                    index as u32,
                     body.points_of(stem),
                     base_distance[index],
                     body.style_of(stem).material.tile_size,

@@ -57,6 +57,10 @@ mod arrange {
     pub mod symmetry;
     pub mod transform;
 }
+mod scene {
+    pub mod rig;
+    pub mod wind;
+}
 mod fields {
     pub mod attribute;
     pub mod color_ramp;
@@ -102,6 +106,8 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
         arrange::transform::declaration(),
         arrange::merge::declaration(),
         arrange::prop::declaration(),
+        scene::wind::declaration(),
+        scene::rig::declaration(),
         fields::parameter::declaration(),
         fields::random::declaration(),
         fields::noise::declaration(),

@@ -15,7 +15,8 @@ choice!(
 impl Stems {
     /// The indices of the chosen stems, rising.
     pub fn of(self, body: &Body) -> Vec<u32> {
-        let mut chosen: Vec<bool> = body.stems.iter().map(|stem| stem.newest || self == Self::All).collect();
+        let mut chosen: Vec<bool> =
+            body.stems.iter().map(|stem| (stem.newest || self == Self::All) && !body.style_of(stem).inert).collect();
         if self == Self::WithParents {
             body.stems
                 .iter()

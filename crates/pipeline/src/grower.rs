@@ -1,7 +1,8 @@
+use std::hash::Hash;
 use std::path::Path;
 use std::sync::Arc;
 
-use spinney_core::{Cancel, Digest, Model, Scene};
+use spinney_core::{Cancel, Digest, Model, Scene, Skeleton};
 use spinney_export::{Format, Gltf, Origin};
 use spinney_graph::eval::{Evaluator, Failure, Run};
 use spinney_graph::{Document, Value, WireType};
@@ -55,18 +56,42 @@ impl Grower {
         if failures.is_empty() { self.exportable_model(document).err().into_iter().collect() } else { failures }
     }
 
+    /// The structure of the document's output, with no mesh.
+    pub fn skeleton(&self, document: &Document) -> Result<Arc<Skeleton>, Failure> {
+        let cancel = Cancel::default();
+        let run = self.run(document, &cancel);
+        self.skeleton_of(&run, run.output_id()?)
+    }
+
     /// The model of a node that gives a plant or a scene.
     pub(crate) fn model_of(&self, run: &Run<'_>, id: &str, cancel: &Cancel) -> Result<Arc<Model>, Failure> {
+        self.made(run, id, "model", |scene| spinney_mesh::model(scene, cancel), Model::bytes)
+    }
+
+    pub(crate) fn skeleton_of(&self, run: &Run<'_>, id: &str) -> Result<Arc<Skeleton>, Failure> {
+        let bytes = |made: &Skeleton| size_of_val(&made.internodes[..]) + size_of_val(&made.leaves[..]);
+        self.made(run, id, "skeleton", |scene| spinney_mesh::skeleton(&scene.plant), bytes)
+    }
+
+    /// What `make` gives for the scene of a node. It is cached under `kind`.
+    fn made<T: Send + Sync + 'static>(
+        &self,
+        run: &Run<'_>,
+        id: &str,
+        kind: impl Hash,
+        make: impl FnOnce(&Scene) -> Result<T, spinney_core::Error>,
+        bytes: impl FnOnce(&T) -> usize,
+    ) -> Result<Arc<T>, Failure> {
         let result = run.node(id)?;
-        let key = Digest::of(("model", result.identity));
-        if let Some(model) = self.evaluator.recall(key) {
-            return Ok(model);
+        let key = Digest::of((kind, result.identity));
+        if let Some(made) = self.evaluator.recall(key) {
+            return Ok(made);
         }
         let scene = Arc::<Scene>::try_from(result.value.clone().entering(WireType::Scene));
         let scene = scene.map_err(|given| Failure::new(format!("{} cannot be shown", given.with_article())).on(id))?;
-        let model = Arc::new(spinney_mesh::model(&scene, cancel).map_err(|error| Failure::from(error).on(id))?);
-        self.evaluator.store(key, model.clone(), model.bytes());
-        Ok(model)
+        let made = Arc::new(make(&scene).map_err(|error| Failure::from(error).on(id))?);
+        self.evaluator.store(key, made.clone(), bytes(&made));
+        Ok(made)
     }
 }
 

@@ -15,4 +15,4 @@ pub use library::Library;
 pub use opened::{Opened, fingerprint, save};
 pub use spinney_export::{Format, Origin};
 pub use spinney_nodes::catalog;
-pub use worker::{NodeReport, Picture, Update, Worker};
+pub use worker::{Figure, Form, NodeReport, Picture, Update, Worker};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use spinney_core::{Cancel, Error, Model};
+use spinney_core::{Cancel, Error, Model, Skeleton};
 use spinney_graph::eval::{Failure, Run};
 use spinney_graph::{Document, WireType};
 
@@ -14,11 +14,47 @@ use crate::Grower;
 /// that even a slow graph delivers pictures.
 const PATIENCE: Duration = Duration::from_millis(300);
 
+/// The form in which the plant is asked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Form {
+    /// Its triangles.
+    #[default]
+    Model,
+    /// Its structure, which takes no meshing.
+    Skeleton,
+}
+
+/// The plant in one of those forms.
+#[derive(Clone, Debug)]
+pub enum Figure {
+    /// Its triangles.
+    Model(Arc<Model>),
+    /// Its structure.
+    Skeleton(Arc<Skeleton>),
+}
+
+impl Default for Figure {
+    fn default() -> Self {
+        Self::Model(Arc::default())
+    }
+}
+
+impl Figure {
+    /// Whether both came from the same entry of the cache.
+    pub fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Model(a), Self::Model(b)) => Arc::ptr_eq(a, b),
+            (Self::Skeleton(a), Self::Skeleton(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+}
+
 /// What the viewport should show.
 #[derive(Debug)]
 pub struct Picture {
-    /// The model, or why there is none.
-    pub model: Result<Arc<Model>, Failure>,
+    /// The plant, or why there is none.
+    pub figure: Result<Figure, Failure>,
     /// The node that is shown while nothing is wired to an output.
     pub stand_in: Option<String>,
     /// The time from document to model.
@@ -39,6 +75,7 @@ pub enum Update {
 
 struct Job {
     document: Document,
+    form: Form,
     revision: u64,
     cancel: Cancel,
     /// Also raised by any newer document: reports on loose nodes never hold up a picture.
@@ -66,7 +103,7 @@ impl Worker {
             while let Ok(oldest) = queue.recv() {
                 let job = queue.try_iter().last().unwrap_or(oldest);
                 let picture = picture(&grower, &job);
-                let failure = picture.model.as_ref().err().cloned();
+                let failure = picture.figure.as_ref().err().cloned();
                 if failure.as_ref().is_some_and(|failure| failure.error == Error::Cancelled) {
                     continue;
                 }
@@ -84,7 +121,7 @@ impl Worker {
     /// Asks for `document`, in place of any that is waiting.
     ///
     /// The job that is running stops at once, unless this is one of many changes in a drag.
-    pub fn submit(&mut self, document: Document, revision: u64, dragging: bool) {
+    pub fn submit(&mut self, document: Document, form: Form, revision: u64, dragging: bool) {
         if self.delivered.try_iter().count() > 0 {
             (self.waiting_since, self.patience) = (None, PATIENCE);
         }
@@ -96,7 +133,7 @@ impl Worker {
         self.waiting_since.get_or_insert_with(Instant::now);
         std::mem::take(&mut self.superseded).raise();
         self.jobs
-            .send(Job { document, revision, cancel: self.cancel.clone(), superseded: self.superseded.clone() })
+            .send(Job { document, form, revision, cancel: self.cancel.clone(), superseded: self.superseded.clone() })
             .ok();
     }
 }
@@ -108,16 +145,17 @@ impl Drop for Worker {
     }
 }
 
-fn picture(grower: &Grower, Job { document, cancel, .. }: &Job) -> Picture {
+fn picture(grower: &Grower, Job { document, form, cancel, .. }: &Job) -> Picture {
     let started = Instant::now();
     let run = grower.run(document, cancel);
     let output = document.output().filter(|output| !document.nodes()[*output].wires.is_empty());
     let stand_in = if output.is_some() { None } else { furthest_plant(document, &run) };
-    let model = match output.or(stand_in) {
-        Some(id) => grower.model_of(&run, id, cancel),
-        None => cancel.check().map(|()| Arc::default()).map_err(Failure::from),
+    let figure = match (output.or(stand_in), form) {
+        (Some(id), Form::Model) => grower.model_of(&run, id, cancel).map(Figure::Model),
+        (Some(id), Form::Skeleton) => grower.skeleton_of(&run, id).map(Figure::Skeleton),
+        (None, _) => cancel.check().map(|()| Figure::default()).map_err(Failure::from),
     };
-    Picture { model, stand_in: stand_in.map(String::from), time: started.elapsed() }
+    Picture { figure, stand_in: stand_in.map(String::from), time: started.elapsed() }
 }
 
 /// The working plant node at the end of the longest chain: what the user is most likely building.
@@ -127,8 +165,12 @@ fn furthest_plant<'a>(document: &'a Document, run: &Run<'_>) -> Option<&'a str> 
         let depth = document.nodes()[id].wires.values().flatten().map(|source| depths[source.as_str()] + 1).max();
         depths.insert(id, depth.unwrap_or(0));
     }
-    let mut plants: Vec<_> =
-        depths.into_iter().filter(|(id, _)| document.output_type(id) == Some(WireType::Plant)).collect();
+    let mut plants: Vec<_> = depths
+        .into_iter()
+        .filter(|(id, _)| {
+            document.output() != Some(id) && document.output_type(id).is_some_and(|wire| wire.fits(WireType::Scene))
+        })
+        .collect();
     plants.sort_by_key(|&(_, depth)| std::cmp::Reverse(depth));
     plants.into_iter().map(|(id, _)| id).find(|id| run.node(id).is_ok())
 }

@@ -2,6 +2,8 @@
 
 mod camera;
 mod gpu;
+mod look;
+mod motion;
 mod pipelines;
 mod readback;
 mod renderer;
@@ -12,6 +14,8 @@ mod upload;
 
 pub use camera::Camera;
 pub use gpu::{Error, Gpu};
+pub use look::{Look, Measure};
+pub use motion::{Moment, Playable};
 pub use readback::read_texture;
 pub use renderer::Renderer;
 pub use sun::Sun;

@@ -1,6 +1,11 @@
 //! The bind group layouts and render pipelines of the viewport's shaders.
 
+use std::collections::HashMap;
+
+use spinney_core::Build;
 use wgpu::{BindingType, CompareFunction, SamplerBindingType, TextureFormat, TextureSampleType, TextureViewDimension};
+
+use crate::motion::Gait;
 
 pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
@@ -32,7 +37,7 @@ impl Layouts {
             (TextureSampleType::Float { filterable: true }, BindingType::Sampler(SamplerBindingType::Filtering));
         let map = texture(float, TextureViewDimension::D2);
         Self {
-            view: layout(&[uniform]),
+            view: layout(&[uniform, uniform]),
             surface: layout(&[uniform, map, map, map, filtering]),
             light: layout(&[
                 texture(TextureSampleType::Depth, TextureViewDimension::D2),
@@ -55,13 +60,23 @@ pub fn bind<const N: usize>(
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
+/// What a pipeline draws.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Pass {
+    Plant(Gait, Build),
+    /// With whether its texture cuts holes in it.
+    Shadow(Gait, bool),
+    /// With its vertex shader.
+    Strokes(&'static str),
+    Backdrop,
+}
+
+/// Each is compiled when it is first needed: that takes a software adapter a while.
 pub struct Pipelines {
-    pub solid: wgpu::RenderPipeline,
-    pub thin: wgpu::RenderPipeline,
-    pub paired: wgpu::RenderPipeline,
-    pub shadow: wgpu::RenderPipeline,
-    pub cutout_shadow: wgpu::RenderPipeline,
-    pub backdrop: wgpu::RenderPipeline,
+    module: wgpu::ShaderModule,
+    unlit: wgpu::PipelineLayout,
+    lit: wgpu::PipelineLayout,
+    compiled: HashMap<Pass, wgpu::RenderPipeline>,
 }
 
 const fn per_vertex(attributes: &'static [wgpu::VertexAttribute]) -> wgpu::VertexBufferLayout<'static> {
@@ -86,74 +101,95 @@ const BUFFERS: [wgpu::VertexBufferLayout<'static>; 6] = [
     },
 ];
 
+const GIVES: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+    array_stride: 24,
+    ..per_vertex(&wgpu::vertex_attr_array![7 => Float32x2, 8 => Float32x2, 9 => Float32x2])
+};
+const SKINS: [wgpu::VertexBufferLayout<'static>; 2] = [
+    wgpu::VertexBufferLayout { array_stride: 8, ..per_vertex(&wgpu::vertex_attr_array![7 => Uint8x4, 8 => Unorm8x4]) },
+    per_vertex(&wgpu::vertex_attr_array![9 => Float32x3]),
+];
+const STROKES: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+    array_stride: 40,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Snorm8x4, 3 => Unorm8x4],
+};
+
 impl Pipelines {
     pub fn new(device: &wgpu::Device, layouts: &Layouts) -> Self {
         let source = wgpu::ShaderSource::Wgsl(spinney_shaders::VIEWPORT.into());
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("viewport"), source });
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("viewport"), source });
         let groups = [&layouts.view, &layouts.surface, &layouts.light];
         let [unlit, lit] = [&groups[..2], &groups].map(|bind_group_layouts| {
             device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })
         });
-        let vertex = |entry_point, buffers| wgpu::VertexState {
-            module,
-            entry_point,
-            buffers,
-            compilation_options: Default::default(),
+        Self { module, unlit, lit, compiled: HashMap::new() }
+    }
+
+    pub fn get(&mut self, device: &wgpu::Device, pass: Pass) -> &wgpu::RenderPipeline {
+        if !self.compiled.contains_key(&pass) {
+            self.compiled.insert(pass, self.compile(device, pass));
+        }
+        &self.compiled[&pass]
+    }
+
+    fn compile(&self, device: &wgpu::Device, pass: Pass) -> wgpu::RenderPipeline {
+        let moving = |gait, entry: &str| match gait {
+            Gait::Still => (format!("still_{entry}"), BUFFERS.to_vec()),
+            Gait::Blown => (format!("blown_{entry}"), [&BUFFERS[..], &[GIVES]].concat()),
+            Gait::Posed => (format!("posed_{entry}"), [&BUFFERS[..], &SKINS].concat()),
         };
-        let fragment = |entry_point, targets| {
-            Some(wgpu::FragmentState { module, entry_point, targets, compilation_options: Default::default() })
+        let ((vertex, buffers), fragment) = match pass {
+            Pass::Plant(gait, Build::Solid) => (moving(gait, "vertex"), Some("solid_fragment")),
+            Pass::Plant(gait, _) => (moving(gait, "vertex"), Some("thin_fragment")),
+            Pass::Shadow(gait, cut) => (moving(gait, "shadow_vertex"), cut.then_some("cutout_shadow_fragment")),
+            Pass::Strokes(vertex) => ((vertex.into(), vec![STROKES]), Some("stroke_fragment")),
+            Pass::Backdrop => (("backdrop_vertex".into(), Vec::new()), Some("backdrop_fragment")),
         };
-        let depth = |depth_compare| {
-            let (stencil, bias) = Default::default();
-            Some(wgpu::DepthStencilState {
-                format: DEPTH_FORMAT,
-                depth_write_enabled: true,
-                depth_compare,
-                stencil,
-                bias,
-            })
-        };
+        let (module, is_shadow) = (&self.module, matches!(pass, Pass::Shadow(..)));
         // Alpha is coverage only: the picture itself stays opaque.
         let color =
             [Some(wgpu::ColorTargetState { format: COLOR_FORMAT, blend: None, write_mask: wgpu::ColorWrites::COLOR })];
-
-        let shadow = wgpu::RenderPipelineDescriptor {
+        let (targets, count) = if is_shadow { (&[][..], 1) } else { (&color[..], SAMPLES) };
+        let (stencil, bias) = Default::default();
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
-            layout: Some(&unlit),
-            vertex: vertex("shadow_vertex", &BUFFERS),
-            fragment: None,
-            primitive: wgpu::PrimitiveState::default(),
-            depth_stencil: depth(CompareFunction::Less),
-            multisample: wgpu::MultisampleState::default(),
+            layout: Some(if is_shadow { &self.unlit } else { &self.lit }),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: &vertex,
+                buffers: &buffers,
+                compilation_options: Default::default(),
+            },
+            fragment: fragment.map(|entry_point| wgpu::FragmentState {
+                module,
+                entry_point,
+                targets,
+                compilation_options: Default::default(),
+            }),
+            primitive: wgpu::PrimitiveState {
+                topology: match pass {
+                    Pass::Strokes(_) => wgpu::PrimitiveTopology::TriangleStrip,
+                    _ => wgpu::PrimitiveTopology::TriangleList,
+                },
+                cull_mode: matches!(pass, Pass::Plant(_, Build::Solid | Build::PairedFaces))
+                    .then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: true,
+                depth_compare: if is_shadow { CompareFunction::Less } else { CompareFunction::GreaterEqual },
+                stencil,
+                bias,
+            }),
+            multisample: wgpu::MultisampleState {
+                count,
+                alpha_to_coverage_enabled: matches!(pass, Pass::Plant(_, Build::Sheet | Build::PairedFaces)),
+                ..Default::default()
+            },
             multiview: None,
             cache: None,
-        };
-        let cutout_shadow =
-            wgpu::RenderPipelineDescriptor { fragment: fragment("cutout_shadow_fragment", &[]), ..shadow.clone() };
-        let solid = wgpu::RenderPipelineDescriptor {
-            layout: Some(&lit),
-            vertex: vertex("plant_vertex", &BUFFERS),
-            fragment: fragment("solid_fragment", &color),
-            primitive: wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..Default::default() },
-            depth_stencil: depth(CompareFunction::GreaterEqual),
-            multisample: wgpu::MultisampleState { count: SAMPLES, ..Default::default() },
-            ..shadow.clone()
-        };
-        let thin = wgpu::RenderPipelineDescriptor {
-            fragment: fragment("thin_fragment", &color),
-            primitive: wgpu::PrimitiveState::default(),
-            multisample: wgpu::MultisampleState { alpha_to_coverage_enabled: true, ..solid.multisample },
-            ..solid.clone()
-        };
-        let paired = wgpu::RenderPipelineDescriptor { primitive: solid.primitive, ..thin.clone() };
-        let backdrop = wgpu::RenderPipelineDescriptor {
-            vertex: vertex("backdrop_vertex", &[]),
-            fragment: fragment("backdrop_fragment", &color),
-            ..solid.clone()
-        };
-        let [solid, thin, paired, shadow, cutout_shadow, backdrop] =
-            [solid, thin, paired, shadow, cutout_shadow, backdrop]
-                .map(|descriptor| device.create_render_pipeline(&descriptor));
-        Self { solid, thin, paired, shadow, cutout_shadow, backdrop }
+        })
     }
 }

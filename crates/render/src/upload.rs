@@ -3,19 +3,25 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use glam::Vec3;
 use spinney_core::plant::Placement;
-use spinney_core::{Bounds, Build, Digest, Image, Material, Model, Primitive, Tint};
+use spinney_core::{Bounds, Build, Digest, Give, Image, Joint, Material, Model, Primitive, Skeleton, Stroke, Tint};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::BufferUsages;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
+use crate::motion::Movements;
 use crate::pipelines::{Layouts, bind};
-use crate::{Gpu, sky, texture};
+use crate::{Gpu, Playable, sky, texture};
 
 /// One primitive at all its placements.
 pub(crate) struct Draw {
     /// Positions, normals, UVs, tints and tangents.
     pub attributes: [wgpu::Buffer; 5],
+    /// What the wind reads; none if the model has no wind.
+    pub gives: Option<wgpu::Buffer>,
+    /// Skins and closing offsets; none if it has no rig.
+    pub skins: Option<[wgpu::Buffer; 2]>,
     pub indices: wgpu::Buffer,
     pub placements: Arc<wgpu::Buffer>,
     pub surface: wgpu::BindGroup,
@@ -25,16 +31,42 @@ pub(crate) struct Draw {
     pub textured: bool,
 }
 
-/// A model on the graphics adapter.
+/// Instances of one of the shapes in strokes.wgsl.
+pub(crate) struct Strokes {
+    pub shader: &'static str,
+    pub corners: u32,
+    pub instances: wgpu::Buffer,
+    pub count: u32,
+}
+
+/// A model or a skeleton on the graphics adapter.
 pub struct Uploaded {
     /// The box around the whole model.
     pub bounds: Bounds,
     pub(crate) draws: Vec<Draw>,
+    pub(crate) skeleton: Vec<Strokes>,
+    pub(crate) bones: Option<Strokes>,
+    pub(crate) movements: Movements,
     pub(crate) sky: wgpu::TextureView,
     pub(crate) sky_box: Bounds,
 }
 
 impl Uploaded {
+    /// Its clips, and then its wind.
+    pub fn playables(&self) -> Vec<Playable> {
+        self.movements.playables()
+    }
+
+    /// The joints of its rig.
+    pub fn joints(&self) -> usize {
+        self.movements.rig.as_ref().map_or(0, |rig| rig.joints.len())
+    }
+
+    /// The internodes and leaves that are drawn: fewer than the skeleton's if it is too much for the adapter.
+    pub fn strokes(&self) -> usize {
+        self.skeleton.iter().map(|strokes| strokes.count as usize).sum()
+    }
+
     /// The triangles that are drawn: fewer than the model's if it is too much for the adapter.
     pub fn triangles(&self) -> u64 {
         self.draws.iter().map(|draw| u64::from(draw.triangles) * u64::from(draw.instances)).sum()
@@ -101,7 +133,32 @@ impl Uploader {
             ..texture::flat([1, 1], wgpu::TextureFormat::R8Unorm, wgpu::TextureUsages::TEXTURE_BINDING)
         };
 
-        Uploaded { bounds, draws, sky: texture::filled(&self.gpu, &descriptor, &shares), sky_box: shade.bounds() }
+        let bones = model.rig.as_ref().map(|rig| Vec::from_iter(rig.joints.iter().map(bone)));
+        Uploaded {
+            bounds,
+            draws,
+            skeleton: Vec::new(),
+            bones: bones.map(|bones| self.strokes("bone_vertex", 14, &bones)),
+            movements: Movements::of(model),
+            sky: texture::filled(&self.gpu, &descriptor, &shares),
+            sky_box: shade.bounds(),
+        }
+    }
+
+    /// Uploads as much of `skeleton` as the adapter can draw in a frame.
+    pub fn upload_skeleton(&mut self, skeleton: &Skeleton) -> Uploaded {
+        let kinds = [("internode_vertex", 14, &skeleton.internodes), ("leaf_vertex", 4, &skeleton.leaves)];
+        let kinds = kinds.into_iter().filter(|(.., strokes)| !strokes.is_empty());
+        let strokes = kinds.map(|(shader, corners, strokes)| self.strokes(shader, corners, strokes)).collect();
+        // The plant's textures are kept for when it is shown again.
+        self.used.extend(self.textures.keys());
+        Uploaded { bounds: skeleton.bounds, skeleton: strokes, ..self.upload(&Model::default()) }
+    }
+
+    fn strokes(&self, shader: &'static str, corners: u32, strokes: &[Stroke]) -> Strokes {
+        let drawable = (self.gpu.triangle_budget() / u64::from(corners - 2)) as usize;
+        let strokes = &strokes[..strokes.len().min(drawable).min(self.most_items(size_of::<Stroke>()))];
+        Strokes { shader, corners, instances: self.buffer(strokes, BufferUsages::VERTEX), count: strokes.len() as u32 }
     }
 
     /// The most items of this many bytes that one buffer can hold.
@@ -120,7 +177,7 @@ impl Uploader {
         let triangles = &primitive.triangles[..(primitive.triangles.len() as f64 * share) as usize];
         let vertices =
             if share < 1.0 { *triangles.as_flattened().iter().max()? as usize + 1 } else { primitive.positions.len() };
-        if vertices.max(triangles.len()) > self.most_items(size_of::<[f32; 3]>()) {
+        if vertices.max(triangles.len()) > self.most_items(size_of::<Give>()) {
             return None;
         }
         let untinted = vec![Tint::NONE; if primitive.tints.is_empty() { vertices } else { 0 }];
@@ -128,7 +185,14 @@ impl Uploader {
         let mut tangents: Vec<[i8; 4]> =
             primitive.tangents.iter().take(vertices).map(|tangent| tangent.map(|part| (part * 127.0) as i8)).collect();
         tangents.resize(vertices, [0; 4]);
+        let skins = primitive.skins.get(..vertices).map(|skins| {
+            let open = vec![Vec3::ZERO; if primitive.closings.is_empty() { vertices } else { 0 }];
+            let closings = primitive.closings.get(..vertices).unwrap_or(&open);
+            [self.buffer(skins, BufferUsages::VERTEX), self.buffer(closings, BufferUsages::VERTEX)]
+        });
         Some(Draw {
+            gives: primitive.gives.get(..vertices).map(|gives| self.buffer(gives, BufferUsages::VERTEX)),
+            skins,
             attributes: [
                 self.buffer(&primitive.positions[..vertices], BufferUsages::VERTEX),
                 self.buffer(&primitive.normals[..vertices], BufferUsages::VERTEX),
@@ -182,4 +246,10 @@ impl Uploader {
             usage,
         })
     }
+}
+
+fn bone(joint: &Joint) -> Stroke {
+    let (from, side) = (joint.rest.translation, joint.rest.rotation * Vec3::X * 127.0);
+    let (from_radius, side) = (0.035 * from.distance(joint.end), side.extend(0.0).to_array().map(|part| part as i8));
+    Stroke { from, from_radius, to: joint.end, to_radius: 0.0, side, measures: [0; 4] }
 }

@@ -80,7 +80,7 @@ fn a_wire_dropped_on_empty_canvas_offers_only_nodes_that_fit() {
 #[test]
 fn selected_nodes_move_together_without_regrowing_the_plant() {
     let mut ui = tree();
-    let (before, model) = (ui.document(), ui.editor.model().clone());
+    let (before, model) = (ui.document(), ui.editor.model());
     let places = |ui: &Harness| ["trunk", "crown", "leaf"].map(|id| ui.at(&format!("Node {id}")));
     let start = places(&ui);
     ui.click("Node trunk");
@@ -91,7 +91,7 @@ fn selected_nodes_move_together_without_regrowing_the_plant() {
     for ((now, then), shift) in places(&ui).into_iter().zip(start).zip([1.0, 1.0, 0.0]) {
         assert!(now.distance(then + shift * vec2(40.0, 90.0)) < 2.0);
     }
-    assert!(std::sync::Arc::ptr_eq(&model, ui.editor.model()));
+    assert!(std::sync::Arc::ptr_eq(&model, &ui.editor.model()));
     ui.press(CTRL, Key::Z);
     assert!(ui.document() == before);
 }
@@ -132,10 +132,10 @@ fn the_canvas_pans_and_zooms_about_the_pointer_and_frames_again() {
 #[test]
 fn an_error_shows_on_its_node_and_the_last_good_picture_stays() {
     let mut ui = tree();
-    let model = ui.editor.model().clone();
+    let model = ui.editor.model();
     ui.click("depth on crown");
     ui.enter("30");
-    assert!(ui.shows("the limit is 20,000,000; lower “depth”") && *ui.editor.model() == model);
+    assert!(ui.shows("the limit is 20,000,000; lower “depth”") && ui.editor.model() == model);
     ui.press(CTRL, Key::Z);
     assert!(!ui.shows("the limit is"));
 }

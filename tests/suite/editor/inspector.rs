@@ -40,13 +40,13 @@ fn a_typed_number_may_pass_the_slider_but_not_the_hard_range() {
 #[test]
 fn keys_in_a_text_field_do_not_reach_the_canvas() {
     let mut ui = inspecting("crown");
-    let model = ui.editor.model().clone();
+    let model = ui.editor.model();
     ui.click("Id of crown");
     ui.press(CTRL, Key::A);
     ui.press(Modifiers::NONE, Key::Delete);
     ui.enter("limbs");
     assert_eq!(ui.document().nodes()["leaves"].sources("plant"), ["limbs"]);
-    assert!(ui.shows("limbs.angle") && *ui.editor.model() == model);
+    assert!(ui.shows("limbs.angle") && ui.editor.model() == model);
 }
 
 #[test]
@@ -64,10 +64,10 @@ fn a_shape_takes_a_spread_and_a_curve() {
 #[test]
 fn an_exposed_parameter_keeps_its_value_and_shows_with_nothing_selected() {
     let mut ui = inspecting("crown");
-    let model = ui.editor.model().clone();
+    let model = ui.editor.model();
     ui.click_at(ui.at("crown.depth"), PointerButton::Secondary);
     ui.click("Expose on the graph");
-    assert!(ui.document().exposed().contains_key("depth") && *ui.editor.model() == model);
+    assert!(ui.document().exposed().contains_key("depth") && ui.editor.model() == model);
     ui.click_at(ui.rect("Canvas").right_bottom() - vec2(30.0, 30.0), PointerButton::Primary);
     ui.click("depth");
     ui.enter("1");

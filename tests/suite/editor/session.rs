@@ -42,7 +42,7 @@ fn a_tree_is_built_from_nothing_saved_reopened_and_exported_as_the_command_line_
     {
         ui.wire(&format!("{from}.out"), &format!("{to}.{pin}"));
     }
-    let (document, model) = (ui.document(), ui.editor.model().clone());
+    let (document, model) = (ui.document(), ui.editor.model());
     assert!(model.meshes[0].primitives.len() == 2 && ui.shows("triangles"));
     choose(&mut ui, CTRL, Key::S, &folder, "tree");
     ui.press(CTRL, Key::Q);
@@ -50,7 +50,7 @@ fn a_tree_is_built_from_nothing_saved_reopened_and_exported_as_the_command_line_
 
     let mut ui = Harness::new(Opened::empty());
     choose(&mut ui, CTRL, Key::O, &folder, "tree.ron");
-    assert!(ui.document() == document && *ui.editor.model() == model);
+    assert!(ui.document() == document && ui.editor.model() == model);
     choose(&mut ui, CTRL, Key::E, &folder, "editor.glb");
     folder.ok("export tree.ron -o command.glb");
     assert!(folder.read("editor.glb") == folder.read("command.glb"));

@@ -228,3 +228,13 @@ fn a_solid_is_closed_and_a_prop_stands_it_where_it_is() {
         assert!(solid.bounds.max.abs_diff_eq(Vec3::new(6.0, 5.0, 3.0), 1e-3), "{:?}", solid.bounds);
     }
 }
+
+#[test]
+fn the_skeleton_knows_each_internodes_age_and_light() {
+    let skeleton = graph("tree grow_wave years=14").skeleton().unwrap();
+    let (foot, by_height) =
+        (skeleton.internodes[0], |a: &&spinney::Stroke, b: &&spinney::Stroke| a.to.y.total_cmp(&b.to.y));
+    let top = skeleton.internodes.iter().max_by(by_height).unwrap();
+    assert_eq!((skeleton.oldest, foot.measures[0], foot.measures[1]), (14, 255, 0));
+    assert!(top.measures[0] < 40 && top.measures[2] > foot.measures[2], "{top:?} {foot:?}");
+}

@@ -92,6 +92,8 @@ impl Body {
         Point {
             tint: from.tint,
             brightness: from.brightness,
+            age: to.age,
+            light: to.light,
             ..Point::at(frame.facing(from.heading.lerp(to.heading, share)), radius, distance)
         }
     }

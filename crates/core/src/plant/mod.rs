@@ -80,6 +80,11 @@ impl Plant {
         self.parts.iter().map(|part| part.body.triangles()).sum()
     }
 
+    /// The same, counting every instance.
+    pub fn triangles(&self) -> f64 {
+        self.parts.iter().map(|part| part.body.triangles() * part.instances.len() as f64).sum()
+    }
+
     fn instances(&self) -> f64 {
         self.parts.iter().map(|part| part.instances.len() as f64).sum()
     }
@@ -107,6 +112,12 @@ impl Plant {
             stored = elsewhere + part.body.triangles();
         }
         Ok(plant)
+    }
+
+    /// The same plant as one body, with every instance stored for itself. `why` ends the sentence of a refusal.
+    pub fn whole(&self, why: &str) -> Result<Arc<Body>, Error> {
+        limits::TRIANGLES.check(self.triangles(), &format!("the size of the plant, or the `copies` that {why}"))?;
+        Ok(self.realised_where(|_| true)?.parts.first().map(|part| part.body.clone()).unwrap_or_default())
     }
 
     fn realised_where(&self, chosen: impl Fn(&Part) -> bool) -> Result<Self, Error> {

@@ -143,6 +143,10 @@ pub struct Point {
     pub tint: Tint,
     /// Darkens it further, under leaves. Unlike tint it never earns a ring, so leaves cannot change the wood's mesh.
     pub brightness: f32,
+    /// The years of the wood that ends here, counting its first. Zero where it was not simulated.
+    pub age: u16,
+    /// The light that the simulation found here, up to 255 in the open.
+    pub light: u8,
 }
 
 impl Point {
@@ -157,6 +161,8 @@ impl Point {
             distance,
             tint: Tint::NONE,
             brightness: 1.0,
+            age: 0,
+            light: 0,
         }
     }
 

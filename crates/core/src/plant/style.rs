@@ -23,6 +23,8 @@ pub struct Style {
     pub lobes: Ridges,
     /// Even ridges along the whole stem.
     pub ribs: Ridges,
+    /// Whether it only holds a prop, which no node takes for wood and nothing moves.
+    pub inert: bool,
 }
 
 /// Ridges around a stem.
@@ -54,6 +56,7 @@ impl Style {
             flare: 0.0,
             lobes: Ridges::default(),
             ribs: Ridges::default(),
+            inert: false,
         }
     }
 

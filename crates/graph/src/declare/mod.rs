@@ -23,6 +23,8 @@ pub enum Category {
     Materials,
     /// Copies, moves and joins plants.
     Arrange,
+    /// Makes a finished plant move, and readies it for a game.
+    Scene,
     /// Makes numbers that vary.
     Fields,
     /// The node whose input is the graph's result. A graph has at most one.

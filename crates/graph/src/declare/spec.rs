@@ -105,11 +105,16 @@ pub enum Unit {
     Degrees,
     /// A count for each metre.
     PerMetre,
+    /// A time.
+    Seconds,
+    /// A speed.
+    MetresPerSecond,
 }
 
 impl Unit {
     /// Every unit.
-    pub const ALL: [Self; 4] = [Self::None, Self::Metres, Self::Degrees, Self::PerMetre];
+    pub const ALL: [Self; 6] =
+        [Self::None, Self::Metres, Self::Degrees, Self::PerMetre, Self::Seconds, Self::MetresPerSecond];
 
     /// Its name in files.
     pub fn name(self) -> &'static str {
@@ -118,6 +123,8 @@ impl Unit {
             Self::Metres => "metres",
             Self::Degrees => "degrees",
             Self::PerMetre => "per metre",
+            Self::Seconds => "seconds",
+            Self::MetresPerSecond => "metres per second",
         }
     }
 
@@ -128,6 +135,8 @@ impl Unit {
             Self::Metres => " m",
             Self::Degrees => "°",
             Self::PerMetre => " /m",
+            Self::Seconds => " s",
+            Self::MetresPerSecond => " m/s",
         }
     }
 }

@@ -1,12 +1,25 @@
 //! Where a side branch meets its parent: a wider ring that lies on the parent's surface and has its normals.
 
+use std::ops::Range;
+
 use glam::{Vec2, Vec3};
 use spinney_core::plant::Point;
 
 use super::Tube;
+use super::section::spokes;
+use crate::motion::Hold;
 
 /// A branch closer than this sine to its parent's direction would need a collar too long to follow it.
 const LEAST_SINE: f32 = 0.25;
+
+/// A place on the parent's bark.
+pub struct Rim {
+    pub position: Vec3,
+    pub normal: Vec3,
+    /// How far along the child its bark is there.
+    pub distance: f32,
+    pub hold: Hold,
+}
 
 pub struct Collar<'a> {
     parent: Tube<'a>,
@@ -41,8 +54,14 @@ impl<'a> Collar<'a> {
         Some(Self { parent, seat, exit, neck, radius })
     }
 
-    /// The place on the parent, its normal there, and how far along the child its bark is, for the child's side that faces `direction`.
-    pub fn rim(&self, direction: Vec2) -> (Vec3, Vec3, f32) {
+    /// The stretch of the parent that the rim lies on.
+    pub fn footprint(&self) -> Range<f32> {
+        let distances = spokes(8).iter().map(|spoke| self.rim(spoke.direction).hold.distance);
+        distances.fold(f32::MAX..f32::MIN, |span, distance| span.start.min(distance)..span.end.max(distance))
+    }
+
+    /// The rim on the child's side that faces `direction`.
+    pub fn rim(&self, direction: Vec2) -> Rim {
         let (axis, exit) = (self.seat.heading, &self.exit);
         let across = |vector: Vec3| vector - axis * vector.dot(axis);
         let start =
@@ -59,6 +78,6 @@ impl<'a> Collar<'a> {
         let (position, neck) = (level.position + normal * self.parent.reach(&level, normal), &self.neck);
         let above =
             neck.position + (neck.side * direction.x + neck.heading.cross(neck.side) * direction.y) * neck.radius;
-        (position, normal, neck.distance - position.distance(above))
+        Rim { position, normal, distance: neck.distance - position.distance(above), hold: self.parent.hold(&level) }
     }
 }

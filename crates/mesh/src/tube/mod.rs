@@ -12,7 +12,8 @@ use glam::Vec2;
 use spinney_core::plant::{Body, End, Point, Stem, Style};
 
 use crate::batch::{Sink, Vertex};
-use collar::Collar;
+use crate::motion::Hold;
+pub use collar::Collar;
 use section::spokes;
 use wall::{Ring, Wall};
 
@@ -24,6 +25,8 @@ const DOME: [(f32, f32); 3] = [(0.423, 0.906), (0.766, 0.643), (0.951, 0.309)];
 #[derive(Clone, Copy)]
 pub struct Tube<'a> {
     pub body: &'a Body,
+    /// Its stem's, in the body.
+    pub index: u32,
     pub stem: &'a Stem,
     pub style: &'a Style,
     pub points: &'a [Point],
@@ -34,6 +37,11 @@ pub struct Tube<'a> {
 impl<'a> Tube<'a> {
     fn length(&self) -> f32 {
         self.points[self.points.len() - 1].distance
+    }
+
+    #[inline]
+    fn hold(&self, point: &Point) -> Hold {
+        Hold { stem: self.index, distance: point.distance }
     }
 
     /// Whether the last point is the apex itself, and has no ring.
@@ -121,14 +129,14 @@ impl<'a> Tube<'a> {
                 beyond(-0.3, 0.0)
             }
         };
-        wall.close(sink, &apex);
+        wall.close(sink, &apex, self.hold(&apex));
     }
 
     fn cap_base(&self, sink: &mut impl Sink) {
         let ring = self.ring(0);
         let (base, spokes, sides) = (ring.point, spokes(ring.sides), u32::from(ring.sides));
         // The middle, and then the rim: a lobed foot is not convex.
-        let middle = sink.vertices(spokes.len(), |index| {
+        let middle = sink.vertices(spokes.len(), self.hold(&base), |index| {
             let (position, direction) = if index == 0 {
                 (base.position, Vec2::ZERO)
             } else {

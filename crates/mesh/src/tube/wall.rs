@@ -11,8 +11,10 @@ use spinney_core::Tint;
 use spinney_core::plant::Point;
 
 use super::Tube;
+use super::collar::Rim;
 use super::section::{Spoke, spokes};
 use crate::batch::{Sink, Vertex};
+use crate::motion::Hold;
 
 /// How far a tile may be squeezed or stretched around a stem before the count changes.
 const STRETCH: std::ops::Range<f32> = 0.6..1.6;
@@ -118,38 +120,35 @@ impl<'a> Wall<'a> {
         }
     }
 
+    /// The UV of a corner of `ring` that lies `distance` along the wall.
     #[inline]
-    fn write(&mut self, sink: &mut impl Sink, ring: &Ring<'_>, corner: impl Fn(&Spoke) -> (Vec3, Vec3, Tint, f32)) {
-        let (spokes, folded) = (
-            spokes(ring.sides),
-            if self.repeats == 0.0 { TAU * ring.point.radius * self.tiles_per_metre } else { 0.0 },
-        );
-        let first = sink.vertices(spokes.len(), |index| {
-            let (spoke, (position, normal, tint, distance)) = (&spokes[index], corner(&spokes[index]));
-            let uv = Vec2::new(
-                spoke.around * self.repeats + spoke.there_and_back * folded,
-                -(self.base_distance + distance) * self.tiles_per_metre,
-            );
-            Vertex { position, normal, uv, tint }
-        });
-        self.rim = (first, ring.sides.into());
+    fn uv(&self, ring: &Ring<'_>, spoke: &Spoke, distance: f32) -> Vec2 {
+        let folded = if self.repeats == 0.0 { TAU * ring.point.radius * self.tiles_per_metre } else { 0.0 };
+        Vec2::new(
+            spoke.around * self.repeats + spoke.there_and_back * folded,
+            -(self.base_distance + distance) * self.tiles_per_metre,
+        )
     }
 
     #[inline]
     pub fn start(&mut self, sink: &mut impl Sink, ring: Ring<'a>) {
-        self.write(sink, &ring, |spoke| {
-            let (position, normal, tint) = ring.corner(spoke);
-            (position, normal, tint, ring.distance)
+        let spokes = spokes(ring.sides);
+        let first = sink.vertices(spokes.len(), ring.tube.hold(&ring.point), |index| {
+            let (position, normal, tint) = ring.corner(&spokes[index]);
+            Vertex { position, normal, uv: self.uv(&ring, &spokes[index], ring.distance), tint }
         });
-        self.ring = Some(ring);
+        (self.rim, self.ring) = ((first, ring.sides.into()), Some(ring));
     }
 
-    /// Starts with `ring` moved, corner by corner, to the position, normal and distance that `rim` gives.
-    pub fn start_on_rim(&mut self, sink: &mut impl Sink, ring: &Ring<'_>, rim: impl Fn(Vec2) -> (Vec3, Vec3, f32)) {
-        self.write(sink, ring, |spoke| {
-            let (position, normal, distance) = rim(spoke.direction);
-            (position, normal, ring.point.tint, distance)
-        });
+    /// Starts with `ring` moved, corner by corner, to where `rim` says.
+    pub fn start_on_rim(&mut self, sink: &mut impl Sink, ring: &Ring<'_>, rim: impl Fn(Vec2) -> Rim) {
+        let mut first = u32::MAX;
+        for spoke in spokes(ring.sides) {
+            let Rim { position, normal, distance, hold } = rim(spoke.direction);
+            let vertex = |_| Vertex { position, normal, uv: self.uv(ring, spoke, distance), tint: ring.point.tint };
+            first = first.min(sink.vertices(1, hold, vertex));
+        }
+        self.rim = (first, ring.sides.into());
     }
 
     #[inline]
@@ -172,13 +171,14 @@ impl<'a> Wall<'a> {
     }
 
     #[inline]
-    pub fn close(mut self, sink: &mut impl Sink, apex: &Point) {
+    pub fn close(mut self, sink: &mut impl Sink, apex: &Point, hold: Hold) {
         let radius = self.ring.map_or(0.0, |last| last.point.radius);
         self.retile(sink, radius);
         let (first, sides) = self.rim;
         let uv =
             Vec2::new(self.repeats / 2.0, -(self.base_distance + apex.distance + radius / 2.0) * self.tiles_per_metre);
-        let apex = sink.vertices(1, |_| Vertex { position: apex.position, normal: apex.heading, uv, tint: apex.tint });
+        let apex =
+            sink.vertices(1, hold, |_| Vertex { position: apex.position, normal: apex.heading, uv, tint: apex.tint });
         sink.triangles(sides as usize, |index| [first + index, first + index + 1, apex]);
     }
 }

@@ -9,7 +9,7 @@ use spinney_graph::{Param, WireType, node};
 use crate::growth::{LEAST_LENGTH, LEAST_RADIUS};
 
 node! {
-    /// Stands an organ, such as a wall, a rock or a pot, where it is, so that it can be merged with plants. Merge it last: it hangs on a tiny stem at the origin, which later nodes take for wood.
+    /// Stands an organ, such as a wall, a rock or a pot, where it is, so that it can be merged with plants.  It bears nothing, and neither wind nor bones move it.
     prop(Arrange, "wall") -> WireType::Plant {
         /// What is shown.
         organ: Arc<Organ> = Param::pin(WireType::Organ),
@@ -19,7 +19,7 @@ node! {
 fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Plant>, Failure> {
     // Only a stem can bear an organ. This one is too small to see.
     let shape = params.organ.variants[0].clone();
-    let style = Style::tube(shape.first().map(|piece| piece.material.clone()), 3);
+    let style = Style { inert: true, ..Style::tube(shape.first().map(|piece| piece.material.clone()), 3) };
     let mut body = Body { styles: vec![style], ..Body::default() };
     let point = |height: f32| Point::at(Frame::upright(Vec3::Y * height), LEAST_RADIUS, height);
     let stem = Stem { point_count: 2, newest: false, ..Stem::root(call.salt(), 0, 0) };

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use rayon::prelude::*;
-use spinney_core::{Bounds, Cancel, Color, Error, Image, Material, Organ, OrganShape, Plant, Primitive, Texel};
+use spinney_core::{Cancel, Color, Error, Image, Material, Organ, OrganShape, Plant, Primitive, Texel};
 use spinney_graph::eval::{Call, Deferred, Failure, Override};
 use spinney_graph::{Param, Unit, WireType, choice, node};
 use spinney_mesh::Raster;
@@ -118,13 +118,9 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Organ>, Failure> {
     Ok(Arc::new(polygons.iter().zip(0..).map(card).collect()))
 }
 
-fn bounds(shape: &[Primitive]) -> Bounds {
-    shape.iter().map(|piece| piece.bounds).fold(Bounds::EMPTY, Bounds::union)
-}
-
 fn silhouette(shape: &[Primitive], corners: u32) -> Vec<Vec2> {
     let points = shape.iter().flat_map(|piece| &piece.positions).map(|position| position.truncate());
-    card::outline(points, corners as usize, 0.012 * bounds(shape).size().truncate().max_element())
+    card::outline(points, corners as usize, 0.012 * Primitive::bounds_of(shape).size().truncate().max_element())
 }
 
 /// The columns and rows of cells in which the twigs get the most texels.
@@ -138,7 +134,7 @@ fn grid(polygons: &[Vec<Vec2>]) -> [u32; 2] {
 }
 
 fn bake(p: &Params, shape: &[Primitive], polygon: &[Vec2], size: [u32; 2], cancel: &Cancel) -> Result<Cell, Error> {
-    let ((low, high), depth) = (card::extent(polygon), bounds(shape));
+    let ((low, high), depth) = (card::extent(polygon), Primitive::bounds_of(shape));
     let scale = Vec3::new(
         (size[0] * SAMPLES) as f32 / (high.x - low.x),
         (size[1] * SAMPLES) as f32 / (low.y - high.y),

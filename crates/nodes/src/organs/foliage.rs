@@ -159,7 +159,7 @@ impl Placing<'_> {
         let (seats, sites) = self.seats(body, &rows)?;
         let sizes = p.size.sample(&sites);
         let shade = self.in_canopy.then(|| {
-            let area = shading_area(&p.leaf.variants[0]);
+            let area = Primitive::shading_area(&p.leaf.variants[0]);
             canopy::shade(
                 &sites.iter().zip(&sizes).map(|(site, size)| (site.position, area * size * size)).collect::<Vec<_>>(),
                 around.instances,
@@ -281,18 +281,4 @@ fn demand(p: &Params, body: &Body) -> (Vec<u32>, Vec<f32>, Vec<f32>) {
     let wanted = |at: usize| density[at] * (1.0 - bare[at]) * body.tip_of(&body.stems[chosen[at] as usize]).distance;
     let wanted = (0..chosen.len()).map(wanted).collect();
     (chosen, wanted, bare)
-}
-
-/// The area that an organ shows from a random side.
-fn shading_area(shape: &[Primitive]) -> f32 {
-    let area = |piece: &Primitive| {
-        let doubled: f32 = piece
-            .triangles
-            .iter()
-            .map(|&triangle| piece.corners(triangle))
-            .map(|[a, b, c]| (b - a).cross(c - a).length())
-            .sum();
-        doubled / 2.0 * piece.material.shading_share()
-    };
-    shape.iter().map(area).sum()
 }

@@ -4,6 +4,7 @@ use glam::Vec3;
 use spinney_core::Frame;
 use spinney_core::plant::{Attachment, Body, Point, Stem};
 
+use super::light::Light;
 use super::stand::Internode;
 use super::{Habit, Stand, World};
 
@@ -12,6 +13,10 @@ use super::{Habit, Stand, World};
 /// `roots` holds, for each origin, the stem that its first shoot becomes. Ids come from it and from a shoot's key, so
 /// they hold from year to year.
 pub fn harvest(world: &World<'_>, stand: &Stand, roots: &[Stem], body: &mut Body) {
+    if stand.shoots.is_empty() {
+        return;
+    }
+    let light = Light::cast(world, stand);
     body.points.reserve(stand.internodes.len() + 2 * stand.shoots.len());
     // For each internode, where its end has come to lie.
     let mut seats: Vec<Attachment> = Vec::with_capacity(stand.internodes.len());
@@ -26,7 +31,7 @@ pub fn harvest(world: &World<'_>, stand: &Stand, roots: &[Stem], body: &mut Body
             let named = root.child(Attachment { stem: index, place: 0.0 }, root.node, shoot.key.with(newest.into()).0);
             let stem =
                 Stem { parent, order: root.order + shoot.order, point_count: run.len() as u32 + 1, newest, ..named };
-            body.push(stem, points(&world.habit, from, run));
+            body.push(stem, points(&world.habit, &light, from, run));
             let length = body.points[body.points.len() - 1].distance;
             // A branch at the end of the old wood stays a side branch, while the shoot goes on.
             let furthest = if shoot.dead { 1.0 } else { 0.999_999 };
@@ -38,17 +43,22 @@ pub fn harvest(world: &World<'_>, stand: &Stand, roots: &[Stem], body: &mut Body
 }
 
 /// A point at `from`, and one at each node, where it faces halfway between the internodes that meet there.
-fn points(habit: &Habit<'_>, from: Vec3, run: &[Internode]) -> impl Iterator<Item = Point> {
+fn points(habit: &Habit<'_>, light: &Light, from: Vec3, run: &[Internode]) -> impl Iterator<Item = Point> {
     let frame = |origin: Vec3, internode: &Internode, heading: Vec3| {
         Frame { side: internode.frame * Vec3::X, ..Frame::upright(origin) }.facing(heading)
     };
-    let base = Point::at(frame(from, &run[0], run[0].frame * Vec3::Y), habit.radius(run[0].load), 0.0);
+    let point = move |origin: Vec3, internode: &Internode, heading: Vec3, distance: f32| Point {
+        age: internode.age + 1,
+        light: (255.0 * light.at(origin)) as u8,
+        ..Point::at(frame(origin, internode, heading), habit.radius(internode.load), distance)
+    };
+    let base = point(from, &run[0], run[0].frame * Vec3::Y, 0.0);
     let (mut last, mut distance) = (from, 0.0);
     let nodes = run.iter().enumerate().map(move |(index, internode)| {
         let next = run.get(index + 1).unwrap_or(internode);
         distance += std::mem::replace(&mut last, internode.end).distance(internode.end).max(1e-4);
         let heading = internode.frame * Vec3::Y + next.frame * Vec3::Y;
-        Point::at(frame(internode.end, internode, heading), habit.radius(internode.load), distance)
+        point(internode.end, internode, heading, distance)
     });
     std::iter::once(base).chain(nodes)
 }

@@ -1,23 +1,28 @@
 //! The live picture of the plant, and the camera's controls.
 
+mod captions;
+mod timeline;
+
 use std::sync::Arc;
 
 use eframe::{egui_wgpu, wgpu};
 use egui::mutex::RwLock;
 use egui::{
-    Align, Button, Color32, Frame, Layout, Margin, PointerButton, Rect, Response, Sense, TextureId, Ui, UiBuilder, pos2,
+    Align, Button, Color32, Frame, Layout, Margin, PointerButton, Rect, Response, Sense, TextureId, TopBottomPanel, Ui,
+    UiBuilder, pos2,
 };
 use egui_phosphor::regular as icons;
 use glam::Vec2;
 use spinney_core::Model;
-use spinney_core::limits::grouped;
+
 use spinney_graph::Document;
-use spinney_render::{Camera, Gpu, Renderer, Sun, Uploaded, Uploader};
+use spinney_pipeline::Form;
+use spinney_render::{Camera, Gpu, Look, Measure, Renderer, Sun, Uploaded, Uploader};
 
 use crate::command::Command;
-use crate::live::{Live, milliseconds};
-use crate::session::sentence;
-use crate::{canvas, theme, widgets};
+use crate::live::Live;
+use crate::{theme, widgets};
+use timeline::Timeline;
 
 const DEGREES_PER_POINT: f32 = 0.35;
 
@@ -38,10 +43,13 @@ pub struct Viewport {
     renderer: Renderer,
     camera: Camera,
     sun: Sun,
+    /// What colours the skeleton; none for the shaded plant.
+    skeleton: Option<Measure>,
+    timeline: Timeline,
     framing: Framing,
     texture: Option<TextureId>,
     /// What the texture shows; nothing is drawn while that holds.
-    drawn: Option<(Camera, Sun, [u32; 2])>,
+    drawn: Option<(Look, [u32; 2])>,
 }
 
 impl Viewport {
@@ -53,6 +61,8 @@ impl Viewport {
             renderer,
             camera: Camera::default(),
             sun: Sun::default(),
+            skeleton: None,
+            timeline: Timeline::default(),
             framing: Framing::Now,
             texture: None,
             drawn: None,
@@ -71,7 +81,21 @@ impl Viewport {
     /// Starts afresh, for another graph.
     pub fn clear(&mut self) {
         self.replace_model(self.uploader().upload(&Model::default()));
-        (self.camera, self.framing) = (Camera::default(), Framing::Now);
+        (self.camera, self.framing, self.timeline) = (Camera::default(), Framing::Now, Timeline::default());
+    }
+
+    /// The form in which it wants the plant.
+    pub fn form(&self) -> Form {
+        if self.skeleton.is_some() { Form::Skeleton } else { Form::Model }
+    }
+
+    /// What it last drew.
+    pub fn look(&self) -> Option<Look> {
+        self.drawn.map(|(look, _)| look)
+    }
+
+    pub fn play_or_pause(&mut self) {
+        self.timeline.toggle(&self.renderer.model().playables());
     }
 
     pub fn frame_plant(&mut self) {
@@ -79,6 +103,12 @@ impl Viewport {
     }
 
     pub fn show(&mut self, ui: &mut Ui, live: &Live, document: &Document) -> Option<Command> {
+        if self.skeleton.is_none() {
+            let (model, bar) =
+                (self.renderer.model(), Frame::none().fill(theme::PANEL).inner_margin(Margin::symmetric(10.0, 0.0)));
+            let bar = TopBottomPanel::bottom("timeline").frame(bar).exact_height(38.0);
+            bar.show_inside(ui, |ui| self.timeline.show(ui, &model.playables(), model.joints()));
+        }
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         self.steer(ui, &widgets::named(response, "Viewport"));
         self.keep_in_view(rect.aspect_ratio(), ui.input(|input| input.pointer.any_down()));
@@ -87,7 +117,14 @@ impl Viewport {
             ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
         }
         let mut overlay = |layout| ui.new_child(UiBuilder::new().max_rect(rect.shrink(12.0)).layout(layout));
-        self.captions(&mut overlay(Layout::bottom_up(Align::Min)), live, document);
+        captions::show(
+            &mut overlay(Layout::bottom_up(Align::Min)),
+            live,
+            document,
+            self.renderer.model(),
+            self.skeleton.unwrap_or_default(),
+        );
+        self.views(&mut overlay(Layout::left_to_right(Align::Min)));
         self.buttons(&mut overlay(Layout::right_to_left(Align::Min)))
     }
 
@@ -127,10 +164,12 @@ impl Viewport {
     }
 
     fn picture(&mut self, size: [u32; 2]) -> Option<TextureId> {
-        if self.drawn.replace((self.camera, self.sun, size)) != self.drawn {
-            self.renderer.set_sun(self.sun);
+        let Timeline { moment, bones, .. } = self.timeline;
+        let look =
+            Look { camera: self.camera, sun: self.sun, moment, bones, measure: self.skeleton.unwrap_or_default() };
+        if self.drawn.replace((look, size)) != self.drawn {
             let size = size.map(|side| side.min(self.renderer.largest_side()));
-            let view = self.renderer.draw(&self.camera, size).ok()?.create_view(&Default::default());
+            let view = self.renderer.draw(&look, size).ok()?.create_view(&Default::default());
             let (mut painter, filter) = (self.painter.write(), wgpu::FilterMode::Linear);
             match self.texture {
                 Some(id) => painter.update_egui_texture_from_wgpu_texture(&self.gpu.device, &view, filter, id),
@@ -140,41 +179,19 @@ impl Viewport {
         self.texture
     }
 
-    fn captions(&self, ui: &mut Ui, live: &Live, document: &Document) {
-        let mut caption = |icon: &str, text: &str, fill: Color32| {
-            let job = theme::with_icon(icon, text, 12.5, theme::BRIGHT);
-            let galley = ui.fonts(|fonts| {
-                fonts.layout_job(egui::text::LayoutJob {
-                    wrap: egui::text::TextWrapping::wrap_at_width(ui.available_width() - 20.0),
-                    ..job
-                })
-            });
-            let (rect, _) = ui.allocate_exact_size(galley.size() + Margin::symmetric(10.0, 6.0).sum(), Sense::hover());
-            ui.painter().add(Frame::none().fill(fill).rounding(6.0).paint(rect));
-            ui.put(rect, egui::Label::new(galley));
-        };
-        let (model, count) = (&live.shown.model, |count: u64| grouped(count as f64));
-        let mut figures = format!("{} triangles", count(model.triangles()));
-        if model.stored_triangles() < model.triangles() {
-            figures += &format!(" ({} stored)", count(model.stored_triangles()));
-        }
-        let uploaded = self.renderer.model();
-        if !uploaded.bounds.is_empty() {
-            figures += &format!("  ·  {:.2} m tall  ·  {}", uploaded.bounds.size().y, milliseconds(live.shown.time));
-        }
-        caption(if live.is_busy() { icons::HOURGLASS } else { icons::TRIANGLE }, &figures, theme::VEIL);
-        if uploaded.triangles() < model.triangles() {
-            let text = format!(
-                "This graphics adapter can draw only {} of them. The export has them all.",
-                count(uploaded.triangles())
-            );
-            caption(icons::WARNING, &text, theme::ALERT);
-        }
-        if let Some(failure) = &live.failure {
-            caption(icons::WARNING, &sentence(&canvas::described(document, failure)), theme::ALERT);
-        } else if live.shown.stand_in.is_some() {
-            caption(icons::EYE, "Preview only: wire the plant into an Output node to export it", theme::VEIL);
-        }
+    /// Chooses between the plant and its skeleton.
+    fn views(&mut self, ui: &mut Ui) {
+        let name =
+            |view: Option<Measure>| view.map_or("Shaded".into(), |measure| format!("Skeleton by {}", measure.name()));
+        ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::VEIL;
+        let menu = ui.menu_button(theme::with_icon(icons::EYE, &name(self.skeleton), 12.5, theme::BRIGHT), |ui| {
+            for view in [None].into_iter().chain(Measure::ALL.map(Some)) {
+                if ui.selectable_value(&mut self.skeleton, view, name(view)).clicked() {
+                    ui.close_menu();
+                }
+            }
+        });
+        widgets::named(menu.response, "Viewport shows");
     }
 
     fn buttons(&mut self, ui: &mut Ui) -> Option<Command> {

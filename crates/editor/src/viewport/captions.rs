@@ -1,0 +1,70 @@
+//! The figures and warnings in the viewport's corner.
+
+use egui::{Color32, Frame, Margin, Sense, Ui};
+use egui_phosphor::regular as icons;
+use spinney_core::Skeleton;
+use spinney_core::limits::grouped;
+use spinney_graph::Document;
+use spinney_pipeline::Figure;
+use spinney_render::{Measure, Uploaded};
+
+use crate::live::{Live, milliseconds};
+use crate::session::sentence;
+use crate::{canvas, theme};
+
+fn caption(ui: &mut Ui, icon: &str, text: &str, fill: Color32) {
+    let wrap = egui::text::TextWrapping::wrap_at_width(ui.available_width() - 20.0);
+    let job = egui::text::LayoutJob { wrap, ..theme::with_icon(icon, text, 12.5, theme::BRIGHT) };
+    let galley = ui.fonts(|fonts| fonts.layout_job(job));
+    let (rect, _) = ui.allocate_exact_size(galley.size() + Margin::symmetric(10.0, 6.0).sum(), Sense::hover());
+    ui.painter().add(Frame::none().fill(fill).rounding(6.0).paint(rect));
+    ui.put(rect, egui::Label::new(galley));
+}
+
+fn count(count: u64) -> String {
+    grouped(count as f64)
+}
+
+/// From the bottom up.
+pub fn show(ui: &mut Ui, live: &Live, document: &Document, uploaded: &Uploaded, measure: Measure) {
+    let (mut figures, asked, drawn) = match &live.shown.figure {
+        Figure::Model(model) => {
+            let (all, stored) = (model.triangles(), model.stored_triangles());
+            let stored = if stored < all { format!(" ({} stored)", count(stored)) } else { String::new() };
+            (format!("{} triangles{stored}", count(all)), all, uploaded.triangles())
+        }
+        Figure::Skeleton(skeleton) => {
+            let [wood, leaves] = [&skeleton.internodes, &skeleton.leaves].map(|strokes| strokes.len() as u64);
+            (
+                format!("{} internodes  ·  {} leaves", count(wood), count(leaves)),
+                wood + leaves,
+                uploaded.strokes() as u64,
+            )
+        }
+    };
+    if !uploaded.bounds.is_empty() {
+        figures += &format!("  ·  {:.2} m tall  ·  {}", uploaded.bounds.size().y, milliseconds(live.shown.time));
+    }
+    caption(ui, if live.is_busy() { icons::HOURGLASS } else { icons::TRIANGLE }, &figures, theme::VEIL);
+    if let Figure::Skeleton(skeleton) = &live.shown.figure {
+        caption(ui, icons::PALETTE, &legend(skeleton, measure), theme::VEIL);
+    }
+    if drawn < asked {
+        let text = format!("This graphics adapter can draw only {} of them. The export has them all.", count(drawn));
+        caption(ui, icons::WARNING, &text, theme::ALERT);
+    }
+    if let Some(failure) = &live.failure {
+        caption(ui, icons::WARNING, &sentence(&canvas::described(document, failure)), theme::ALERT);
+    } else if live.shown.stand_in.is_some() {
+        caption(ui, icons::EYE, "Preview only: wire the plant into an Output node to export it", theme::VEIL);
+    }
+}
+
+fn legend(skeleton: &Skeleton, measure: Measure) -> String {
+    match measure {
+        Measure::Age if skeleton.oldest == 0 => "Blue at the tips, yellow furthest from them".into(),
+        Measure::Age => format!("Blue grew this year, yellow {} years ago", skeleton.oldest - 1),
+        Measure::Order => format!("Blue is the trunk, yellow order {}", skeleton.highest_order),
+        Measure::Light => "Blue is in deep shade, yellow in the open".into(),
+    }
+}
