@@ -144,13 +144,14 @@ fn the_exported_skin_and_clips_move_the_mesh_as_the_viewport_does() {
     let (file, model) = (gltf::Gltf::from_slice(&folder.read("a.glb")).unwrap(), graph.model().unwrap());
     assert_eq!((file.nodes().filter(|node| node.mesh().is_some()).count(), model.instances()), (1, 1));
     let (skin, blob) = (file.skins().next().unwrap(), |_: gltf::Buffer<'_>| file.blob.as_deref());
-    for (animation, clip) in file.animations().zip(&rig(&model).clips) {
+    for (animation, clip) in file.animations().zip(rig(&model).clips.iter().rev()) {
         use gltf::animation::util::ReadOutputs;
-        let (mut locals, key): (Vec<_>, _) = (file.nodes().map(|node| node.transform().decomposed()).collect(), 20);
+        let mut locals: Vec<_> = file.nodes().map(|node| node.transform().decomposed()).collect();
         let (mut seconds, mut closed) = (0.0, 0.0);
         for channel in animation.channels() {
             let (reader, local) = (channel.reader(blob), &mut locals[channel.target().node().index()]);
-            seconds = reader.read_inputs().unwrap().nth(key).unwrap();
+            let key = 2 * reader.read_inputs().unwrap().len() / 5;
+            seconds = reader.read_inputs().unwrap().nth(key).unwrap().max(seconds);
             match reader.read_outputs().unwrap() {
                 ReadOutputs::Rotations(keys) => local.1 = keys.into_f32().nth(key).unwrap(),
                 ReadOutputs::Scales(mut keys) => local.2 = keys.nth(key).unwrap(),
@@ -176,7 +177,8 @@ fn the_exported_skin_and_clips_move_the_mesh_as_the_viewport_does() {
             assert!(theirs.transform_point3(Vec3::ONE).distance(ours.apply(Vec3::ONE)) < 1e-3);
         }
     }
-    assert_eq!(file.animations().count(), 2);
+    let channels: Vec<usize> = file.animations().map(|animation| animation.channels().count()).collect();
+    assert!(matches!(channels[..], [sway, grow] if sway == grow), "each clip undoes what the other did");
 }
 
 #[test]

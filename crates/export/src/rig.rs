@@ -1,6 +1,7 @@
 //! A rig as glTF: a node for each joint, a skin, and an animation for each clip.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use bytemuck::Pod;
 use glam::{Mat4, Vec3};
@@ -34,8 +35,10 @@ pub fn bind<'a>(root: &mut Root, buffer: &mut Buffer<'a>, rig: &'a Rig, skinned:
     let unbound: Vec<Mat4> =
         unbound.map(|back| Mat4::from_rotation_translation(back.rotation, back.translation)).collect();
     let inverse_bind_matrices = Some(floats(root, buffer, &unbound, Type::Mat4));
-    for clip in &rig.clips {
-        animate(root, buffer, clip, &joints, skinned);
+    // Blender poses a plant by the first, which must not leave it a seedling.
+    let (loops, others): (Vec<&Clip>, _) = rig.clips.iter().partition(|clip| clip.loops());
+    for clip in loops.into_iter().chain(others) {
+        animate(root, buffer, (rig, clip), &joints, skinned);
     }
     let (skeleton, name) = (Some(joints[0]), root.nodes[skinned.value()].name.clone());
     let skin = root.push(Skin { inverse_bind_matrices, skeleton, joints, name, extensions: None, extras: None });
@@ -48,30 +51,43 @@ fn floats<T: Pod>(root: &mut Root, buffer: &mut Buffer<'_>, items: &[T], shape: 
     root.push(crate::buffer::accessor(view, items.len(), shape, ComponentType::F32))
 }
 
-fn animate(root: &mut Root, buffer: &mut Buffer<'_>, clip: &Clip, joints: &[Index<Node>], skinned: Index<Node>) {
+/// What any clip moves, every clip keys, if only to its rest. An engine would leave it as the last clip did.
+fn animate(
+    root: &mut Root,
+    buffer: &mut Buffer<'_>,
+    (rig, clip): (&Rig, &Clip),
+    joints: &[Index<Node>],
+    skinned: Index<Node>,
+) {
+    fn or_held<T: Copy>(keys: &[T], rest: T) -> Vec<T> {
+        if keys.is_empty() { vec![rest; 2] } else { keys.to_vec() }
+    }
     let mut outputs = Vec::new();
-    for (track, &node) in clip.tracks.iter().zip(joints) {
-        if !track.rotations.is_empty() {
-            outputs.push((node, Property::Rotation, floats(root, buffer, &track.rotations, Type::Vec4)));
+    for (index, (track, &node)) in clip.tracks.iter().zip(joints).enumerate() {
+        if rig.clips.iter().any(|any| !any.tracks[index].rotations.is_empty()) {
+            let rotations = or_held(&track.rotations, rig.local_rest(&rig.joints[index]).rotation);
+            outputs.push((node, Property::Rotation, floats(root, buffer, &rotations, Type::Vec4)));
         }
-        if !track.scales.is_empty() {
-            let scales: Vec<Vec3> = track.scales.iter().copied().map(Vec3::splat).collect();
+        if rig.clips.iter().any(|any| !any.tracks[index].scales.is_empty()) {
+            let scales: Vec<Vec3> = or_held(&track.scales, 1.0).into_iter().map(Vec3::splat).collect();
             outputs.push((node, Property::Scale, floats(root, buffer, &scales, Type::Vec3)));
         }
     }
-    let has_target = root.nodes[skinned.value()].mesh.is_some_and(|mesh| root.meshes[mesh.value()].weights.is_some());
-    if has_target && !clip.closed.is_empty() {
-        outputs.push((skinned, Property::MorphTargetWeights, floats(root, buffer, &clip.closed, Type::Scalar)));
+    if rig.clips.iter().any(|any| !any.closed.is_empty()) {
+        outputs.push((
+            skinned,
+            Property::MorphTargetWeights,
+            floats(root, buffer, &or_held(&clip.closed, 0.0), Type::Scalar),
+        ));
     }
     // glTF has no empty animation.
     if outputs.is_empty() {
         return;
     }
-    let times: Vec<f32> = (0..clip.keys).map(|key| clip.seconds * (key as f32 / (clip.keys - 1) as f32)).collect();
-    let input = floats(root, buffer, &times, Type::Scalar);
-    let times = &mut root.accessors[input.value()];
-    (times.min, times.max) = (Some(json!([0.0])), Some(json!([clip.seconds])));
-    let keyed = |((node, path, output), index)| {
+    let mut inputs = BTreeMap::new();
+    let keyed = |((node, path, output), index): ((_, _, Index<Accessor>), u32)| {
+        let keys = root.accessors[output.value()].count.0;
+        let input = *inputs.entry(keys).or_insert_with(|| times(root, buffer, keys, clip.seconds));
         let target = Target { node, path: Valid(path), extensions: None, extras: None };
         (
             Channel { sampler: Index::new(index), target, extensions: None, extras: None },
@@ -80,4 +96,12 @@ fn animate(root: &mut Root, buffer: &mut Buffer<'_>, clip: &Clip, joints: &[Inde
     };
     let (channels, samplers) = outputs.into_iter().zip(0..).map(keyed).unzip();
     root.push(Animation { name: Some(clip.name.into()), channels, samplers, extensions: None, extras: None });
+}
+
+fn times(root: &mut Root, buffer: &mut Buffer<'_>, keys: u64, seconds: f32) -> Index<Accessor> {
+    let times: Vec<f32> = (0..keys).map(|key| seconds * (key as f32 / (keys - 1) as f32)).collect();
+    let index = floats(root, buffer, &times, Type::Scalar);
+    let accessor = &mut root.accessors[index.value()];
+    (accessor.min, accessor.max) = (Some(json!([0.0])), Some(json!([seconds])));
+    index
 }
