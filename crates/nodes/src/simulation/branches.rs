@@ -1,13 +1,27 @@
 //! Which branches a shoot keeps, and which of its buds sprout.
 
+use std::f32::consts::TAU;
+use std::sync::LazyLock;
+
 use glam::Vec3;
+use spinney_core::Key;
 
 use super::season::{Season, Source, Traits, Work};
 use super::stand::{Internode, Shoot};
 use crate::growth;
 
 /// A branch is not shed until it has had this long to reach the light.
-const TRIAL_YEARS: u16 = 2;
+const TRIAL_YEARS: u32 = 3;
+/// A stem that carries fewer metres than this is a twig.
+const THIN_LOAD: f32 = 4.0;
+
+/// About the way that a bud at this angle would grow. It only picks a cell, so a table will do.
+#[inline]
+fn outward(around: f32) -> Vec3 {
+    static WAYS: LazyLock<[Vec3; 32]> =
+        LazyLock::new(|| std::array::from_fn(|way| growth::tilted(1.0, way as f32 * TAU / 32.0)));
+    WAYS[(around * (32.0 / TAU) + 32.5) as i32 as usize % 32]
+}
 
 impl Season<'_> {
     /// Hands on the branches that earn their keep, and the buds that find light and room. Returns how many
@@ -27,29 +41,32 @@ impl Season<'_> {
         for (node, internode) in (0..).zip(internodes) {
             path += internode.length;
             let (parent, Internode { end: position, frame, load, .. }) = (Some((index, first + node)), *internode);
+            // Most parents are twigs, too thin for it to show.
+            let lead = || if load < THIN_LOAD { 0.0 } else { habit.radius(load) };
             let seat = Some((was as u32, shoot.internodes.start + node));
             while let Some(child) = children.next_if(|&child| self.last.shoots[child].parent == seat) {
                 if self.keeps(child, position) {
                     let shoot = Shoot { parent, ..self.last.shoots[child].clone() };
-                    borne.push(Work { shoot, source: Source::Grown(child), position, frame, load });
+                    borne.push(Work { shoot, source: Source::Grown(child), position, frame, lead: lead() });
                     bearing = node as usize + 1;
                 }
             }
             if !internode.leafy || internode.dormant == 0 {
                 continue;
             }
+            // A bud wakes only if it gets light itself, and has more to gain a twig's length away.
+            let (chance, own_gain) =
+                (traits.branching * internode.length, 1.5 * (self.light.at(position) - habit.least_light));
             for bud in 0..habit.pattern.together {
                 let number = u64::from(node * habit.pattern.together + bud);
-                let key = shoot.key.with(number);
-                let luck = self.draw(key, 1).unit() / (traits.branching * internode.length);
-                // A bud wakes only if it gets light itself, and has more to gain a twig's length away.
-                if internode.dormant & 1 << bud == 0 || luck >= 1.5 * (self.light.at(position) - habit.least_light) {
+                let luck = self.draw(shoot.key, 1 + number).unit();
+                if internode.dormant & 1 << bud == 0 || luck >= chance * own_gain {
                     continue;
                 }
-                let around = habit.pattern.seat(self.world.key.with(shoot.key.0), number).1;
-                let target = position + frame * growth::tilted(1.0, around) * habit.room;
-                let gain = (self.light.at(target) - habit.least_light) * (1.0 - self.light.crowding(target)).max(0.0);
-                if luck < gain {
+                let around = habit.pattern.seat(Key(self.world.key.0 ^ shoot.key.0), number).1;
+                let (light, room) = self.light.and_room(position + frame * outward(around) * habit.room);
+                if luck < chance * (light - habit.least_light) * room {
+                    let key = shoot.key.with(number);
                     internode.dormant &= !(1 << bud);
                     let control = habit.apical_control;
                     let held_back = control
@@ -60,9 +77,19 @@ impl Season<'_> {
                     let stamina =
                         (shoot.stamina * (1.0 + habit.billows * early * self.draw(key, 4).signed())).clamp(0.4, 1.4);
                     let order = shoot.order + 1;
-                    let shoot =
-                        Shoot { key, parent, order, internodes: 0..0, path, vigour, stamina, dead: false, ..*shoot };
-                    borne.push(Work { shoot, source: Source::Bud(around), position, frame, load });
+                    let shoot = Shoot {
+                        key,
+                        parent,
+                        order,
+                        internodes: 0..0,
+                        path,
+                        vigour,
+                        stamina,
+                        dead: false,
+                        born: self.last.year as u16,
+                        ..*shoot
+                    };
+                    borne.push(Work { shoot, source: Source::Bud(around), position, frame, lead: lead() });
                 }
             }
         }
@@ -73,7 +100,7 @@ impl Season<'_> {
     fn keeps(&self, child: usize, seat: Vec3) -> bool {
         let (habit, shoot, taking) = (&self.world.habit, &self.last.shoots[child], &self.takings.shoots[child]);
         let tree = &self.takings.trees[self.world.origins[shoot.origin as usize].tree as usize];
-        if self.last.internodes[shoot.run().start].age < TRIAL_YEARS {
+        if self.last.year < u32::from(shoot.born) + TRIAL_YEARS {
             return true;
         }
         let browsed = shoot.order == 1 && seat.y < self.browse_line(shoot);

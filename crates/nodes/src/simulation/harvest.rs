@@ -1,11 +1,12 @@
 //! From a stand to the stems of an ordinary plant.
 
 use glam::Vec3;
+use rayon::prelude::*;
 use spinney_core::Frame;
 use spinney_core::plant::{Attachment, Body, Point, Stem};
 
 use super::light::Light;
-use super::stand::Internode;
+use super::stand::{Internode, heading};
 use super::{Habit, Stand, World};
 
 /// Adds each shoot as a stem of old wood, and a stem of leafy wood that continues it. Only the latter are newest.
@@ -16,8 +17,36 @@ pub fn harvest(world: &World<'_>, stand: &Stand, roots: &[Stem], body: &mut Body
     if stand.shoots.is_empty() {
         return;
     }
-    let light = Light::cast(world, stand);
-    body.points.reserve(stand.internodes.len() + 2 * stand.shoots.len());
+    let (light, runs) = rayon::join(|| Light::cast(world, stand), || runs(world, stand, roots, body));
+    let first_stem = body.stems.len();
+    body.add_stems(runs.iter().map(|run| run.stem));
+    let mut rest = &mut body.points[body.stems[first_stem].first_point as usize..];
+    let slots: Vec<&mut [Point]> = runs.iter().flat_map(|run| rest.split_off_mut(..run.internodes.len() + 1)).collect();
+    runs.par_iter().zip(slots).with_min_len(256).for_each(|(run, slots)| {
+        slots
+            .iter_mut()
+            .zip(points(&world.habit, &light, run.from, run.internodes))
+            .for_each(|(slot, point)| *slot = point);
+    });
+}
+
+/// The internodes that become one stem.
+struct Run<'a> {
+    stem: Stem,
+    from: Vec3,
+    internodes: &'a [Internode],
+}
+
+/// Metres from `from` to the end of each internode.
+fn distances(from: Vec3, run: &[Internode]) -> impl Iterator<Item = f32> {
+    run.iter().scan((from, 0.0), |(last, distance), internode| {
+        *distance += std::mem::replace(last, internode.end).distance(internode.end).max(1e-4);
+        Some(*distance)
+    })
+}
+
+fn runs<'a>(world: &World<'_>, stand: &'a Stand, roots: &[Stem], body: &Body) -> Vec<Run<'a>> {
+    let mut runs = Vec::with_capacity(2 * stand.shoots.len());
     // For each internode, where its end has come to lie.
     let mut seats: Vec<Attachment> = Vec::with_capacity(stand.internodes.len());
     for shoot in &stand.shoots {
@@ -27,19 +56,19 @@ pub fn harvest(world: &World<'_>, stand: &Stand, roots: &[Stem], body: &mut Body
         let mut from = shoot.parent.map_or(origin.position, |(_, node)| stand.internodes[node as usize].end);
         let (old, young) = internodes.split_at(internodes.partition_point(|internode| !internode.leafy));
         for (run, newest) in [(old, false), (young, true)].into_iter().filter(|(run, _)| !run.is_empty()) {
-            let (index, first) = (body.stems.len() as u32, body.points.len());
+            let (index, first) = ((body.stems.len() + runs.len()) as u32, seats.len());
             let named = root.child(Attachment { stem: index, place: 0.0 }, root.node, shoot.key.with(newest.into()).0);
             let stem =
                 Stem { parent, order: root.order + shoot.order, point_count: run.len() as u32 + 1, newest, ..named };
-            body.push(stem, points(&world.habit, &light, from, run));
-            let length = body.points[body.points.len() - 1].distance;
+            runs.push(Run { stem, from, internodes: run });
+            seats.extend(distances(from, run).map(|place| Attachment { stem: index, place }));
             // A branch at the end of the old wood stays a side branch, while the shoot goes on.
-            let furthest = if shoot.dead { 1.0 } else { 0.999_999 };
-            let seat = |point: &Point| Attachment { stem: index, place: (point.distance / length).min(furthest) };
-            seats.extend(body.points[first + 1..].iter().map(seat));
+            let (length, furthest) = (seats[seats.len() - 1].place, if shoot.dead { 1.0 } else { 0.999_999 });
+            seats[first..].iter_mut().for_each(|seat| seat.place = (seat.place / length).min(furthest));
             (parent, from) = (Some(Attachment { stem: index, place: 1.0 }), run[run.len() - 1].end);
         }
     }
+    runs
 }
 
 /// A point at `from`, and one at each node, where it faces halfway between the internodes that meet there.
@@ -52,13 +81,12 @@ fn points(habit: &Habit<'_>, light: &Light, from: Vec3, run: &[Internode]) -> im
         light: (255.0 * light.at(origin)) as u8,
         ..Point::at(frame(origin, internode, heading), habit.radius(internode.load), distance)
     };
-    let base = point(from, &run[0], run[0].frame * Vec3::Y, 0.0);
-    let (mut last, mut distance) = (from, 0.0);
-    let nodes = run.iter().enumerate().map(move |(index, internode)| {
+    let base = point(from, &run[0], heading(run[0].frame), 0.0);
+
+    let nodes = run.iter().enumerate().zip(distances(from, run)).map(move |((index, internode), distance)| {
         let next = run.get(index + 1).unwrap_or(internode);
-        distance += std::mem::replace(&mut last, internode.end).distance(internode.end).max(1e-4);
-        let heading = internode.frame * Vec3::Y + next.frame * Vec3::Y;
-        point(internode.end, internode, heading, distance)
+
+        point(internode.end, internode, heading(internode.frame) + heading(next.frame), distance)
     });
     std::iter::once(base).chain(nodes)
 }

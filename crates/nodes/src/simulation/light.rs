@@ -1,9 +1,10 @@
 //! The shadow grid: how much light reaches each cell, how full of leaves it is, and whose they are.
 
-use glam::{IVec3, Vec2, Vec3, Vec3A, Vec3Swizzles};
-use rayon::prelude::*;
+use glam::{IVec3, Vec3, Vec3A, Vec3Swizzles};
+
 use spinney_core::Bounds;
 
+use super::beam::Beam;
 use super::{Stand, World};
 
 /// Cells are doubled in size until there are no more than this.
@@ -21,6 +22,7 @@ const SKY: [([f32; 2], f32); 7] = [
     ([1.0, -1.73], 0.09),
 ];
 const SUN_SHARE: f32 = 0.29;
+const WHOLE: f32 = u16::MAX as f32;
 const NOBODY: u32 = u32::MAX;
 
 pub struct Light {
@@ -28,45 +30,46 @@ pub struct Light {
     corner: IVec3,
     size: IVec3,
     cell: f32,
-    /// Rows along X, then Z, then Y.
-    levels: Vec<f32>,
-    crowding: Vec<f32>,
+    /// Takes a place to cells from the lowest, and the highest that there is.
+    scale: f32,
+    shift: Vec3A,
+    last: Vec3A,
+    /// Shares in sixteen bits, which halves the memory and doubles the vector width. Rows along X, then Z, then Y.
+    levels: Vec<u16>,
+    /// The share of light that gets halfway through each cell.
+    clearness: Vec<u16>,
+    /// Empty if there is only one tree.
     owners: Vec<u32>,
+}
+
+/// The product of two shares. A whole one changes nothing.
+#[inline]
+fn times(share: u16, other: u16) -> u16 {
+    share - ((u32::from(share) * u32::from(!other)) >> 16) as u16
 }
 
 impl Light {
     pub fn cast(world: &World<'_>, stand: &Stand) -> Self {
         let mut grid = Self::around(world, stand);
+        // A cell that was doubled is shaded by the same leaves as the cells that it stands for.
+        let depth_per_metre = 0.25 * world.habit.room / (grid.cell * grid.cell);
         for shoot in &stand.shoots {
             let tree = world.origins[shoot.origin as usize].tree;
-            for internode in stand.internodes[shoot.run()].iter().filter(|internode| internode.leafy) {
+            for internode in stand.internodes[shoot.run()].iter().rev().take_while(|internode| internode.leafy) {
                 let at = grid.index(internode.end);
-                // A cell that was doubled is shaded by the same leaves as the cells that it stands for.
-                grid.crowding[at] += 0.55 * internode.length * world.habit.room / (grid.cell * grid.cell);
-                grid.owners[at] = tree;
+                let passed = WHOLE / (1.0 + depth_per_metre * internode.length);
+                grid.clearness[at] = times(grid.clearness[at], passed as u16);
+                grid.owners.get_mut(at).into_iter().for_each(|owner| *owner = tree);
             }
         }
-        let mut passed: Vec<f32> = grid.crowding.iter().map(|&depth| let_through(depth)).collect();
-
-        grid.darken_obstacles(world, &mut passed);
-
+        let blocked = grid.obstructed(world);
         let sun = ((world.sun.xz() / world.sun.y).clamp_length_max(4.0).to_array(), SUN_SHARE);
-        let beams: Vec<_> = SKY.into_iter().chain([sun]).collect();
-        // Two fixed halves, so that the sums come out the same on any number of threads.
-        let (mut levels, rest) = rayon::join(|| grid.shine(&beams[..4], &passed), || grid.shine(&beams[4..], &passed));
-        // A leaf lies, on average, behind half of its own cell's.
-        for ((level, rest), depth) in levels.iter_mut().zip(rest).zip(&grid.crowding) {
-            *level = (*level + rest) * let_through(depth / 2.0);
-        }
-        grid.levels = levels;
+        grid.levels = grid.shine(SKY.into_iter().chain([sun]), &blocked);
         grid
     }
 
     fn around(world: &World<'_>, stand: &Stand) -> Self {
-        let runs =
-            stand.internodes.par_chunks(4096).map(|run| Bounds::around(run.iter().map(|internode| internode.end)));
-        let starts = Bounds::around(world.origins.iter().map(|origin| origin.position));
-        let wood = runs.reduce(|| starts, Bounds::union);
+        let wood = Bounds::around(world.origins.iter().map(|origin| origin.position)).union(stand.bounds);
         let within_reach = |bounds: Bounds| Bounds {
             min: bounds.min.max(wood.min - SHADOW_REACH).max(Vec3::new(f32::MIN, wood.min.y, f32::MIN)),
             max: bounds.max.min(wood.max + SHADOW_REACH),
@@ -81,53 +84,51 @@ impl Light {
         let corner = (bounds.min / cell).floor().as_ivec3() - 2;
         let size = (bounds.max / cell).floor().as_ivec3() + 3 - corner;
         let count = size.element_product() as usize;
-        Self { corner, size, cell, levels: Vec::new(), crowding: vec![0.0; count], owners: vec![NOBODY; count] }
+        let owners = vec![NOBODY; if world.origins.len() > 1 { count } else { 0 }];
+        let (scale, shift, last) = (cell.recip(), -corner.as_vec3a(), (size - 1).as_vec3a());
+        Self { corner, size, cell, scale, shift, last, levels: Vec::new(), clearness: vec![u16::MAX; count], owners }
     }
 
-    fn darken_obstacles(&self, world: &World<'_>, passed: &mut [f32]) {
+    /// For each layer, the cells of it that obstacles fill.
+    fn obstructed(&self, world: &World<'_>) -> Vec<Vec<usize>> {
+        let mut layers = vec![Vec::new(); self.size.y as usize];
         for volume in &world.obstacles.volumes {
             let (low, high) = (self.cell_of(volume.bounds().min), self.cell_of(volume.bounds().max));
             for (y, z) in (low.y..=high.y).flat_map(|y| (low.z..=high.z).map(move |z| (y, z))) {
                 for cell in (low.x..=high.x).map(|x| IVec3::new(x, y, z)) {
                     let min = (cell + self.corner).as_vec3() * self.cell;
                     if volume.touches(Bounds { min, max: min + self.cell }) {
-                        passed[self.index_of(cell)] = 0.0;
+                        layers[y as usize].push(self.index_of(cell.with_y(0)));
                     }
                 }
             }
         }
+        layers
     }
 
-    /// The light of these beams that enters each cell. Each goes down a layer at a time, moving by whole cells.
-    fn shine(&self, beams: &[([f32; 2], f32)], passed: &[f32]) -> Vec<f32> {
-        let (width, depth) = (self.size.x, self.size.z);
-        let (mut levels, area) = (vec![0.0; passed.len()], (width * depth) as usize);
-        for &(slope, share) in beams {
-            let (mut above, mut here) = (vec![share; area], vec![share; area]);
-            let offset = |y: i32| (Vec2::from(slope) * (y + self.corner.y) as f32).round().as_ivec2();
-            let layers = levels.chunks_mut(area).zip(passed.chunks(area)).enumerate().rev();
-            for (y, (levels, passed)) in layers {
-                let shift = offset(y as i32 + 1) - offset(y as i32);
-                let (from, count) = (shift.x.max(0), (width - shift.x.abs()).max(0) as usize);
-                here.fill(share);
-                for z in (0..depth).filter(|z| count > 0 && (0..depth).contains(&(z + shift.y))) {
-                    let (source, target) = ((z + shift.y) * width + from, z * width + from - shift.x);
-                    here[target as usize..][..count].copy_from_slice(&above[source as usize..][..count]);
+    /// The light halfway through each cell, where a leaf lies on average. Beams go down a layer at a time.
+    fn shine(&self, beams: impl Iterator<Item = ([f32; 2], f32)>, blocked: &[Vec<usize>]) -> Vec<u16> {
+        let area = (self.size.x * self.size.z) as usize;
+        let mut beams: Vec<Beam> =
+            beams.map(|(slope, share)| Beam::new(slope.into(), share, self.size, self.corner.y)).collect();
+        let (mut levels, mut passed) = (vec![0u16; self.clearness.len()], vec![0; area]);
+        for (y, (levels, clearness)) in levels.chunks_mut(area).zip(self.clearness.chunks(area)).enumerate().rev() {
+            passed.iter_mut().zip(clearness).for_each(|(passed, &half)| *passed = times(half, half));
+            blocked[y].iter().for_each(|&cell| passed[cell] = 0);
+            for beam in &mut beams {
+                for ((level, light), &passed) in levels.iter_mut().zip(beam.descend_to(y as i32)).zip(&passed) {
+                    *level = level.saturating_add(*light);
+                    *light = times(*light, passed);
                 }
-                for ((level, beam), passed) in levels.iter_mut().zip(&mut here).zip(passed) {
-                    *level += *beam;
-                    *beam *= passed;
-                }
-                std::mem::swap(&mut above, &mut here);
             }
+            levels.iter_mut().zip(clearness).for_each(|(level, &half)| *level = times(*level, half));
         }
         levels
     }
 
     #[inline]
     fn cell_of(&self, place: Vec3) -> IVec3 {
-        let cells = Vec3A::from(place) / self.cell - self.corner.as_vec3a();
-        cells.clamp(Vec3A::ZERO, (self.size - 1).as_vec3a()).as_ivec3()
+        (Vec3A::from(place) * self.scale + self.shift).max(Vec3A::ZERO).min(self.last).as_ivec3()
     }
 
     #[inline]
@@ -143,7 +144,7 @@ impl Light {
     /// From 0 in the dark to 1 in the open.
     #[inline]
     pub fn at(&self, place: Vec3) -> f32 {
-        self.levels[self.index(place)]
+        f32::from(self.levels[self.index(place)]) * WHOLE.recip()
     }
 
     /// The way in which it gets lighter, of up to about unit length.
@@ -151,14 +152,16 @@ impl Light {
     pub fn slope(&self, place: Vec3) -> Vec3 {
         let at = self.index_of(self.cell_of(place).clamp(IVec3::splat(2), self.size - 3));
         let strides = [1, self.size.x * self.size.z, self.size.x].map(|stride| stride as usize);
-        let rise = |stride: usize| self.levels[at + stride] - self.levels[at - stride];
-        Vec3::from(strides.map(|stride| (rise(stride) + rise(2 * stride)) / 2.0))
+        let rise = |stride: usize| i32::from(self.levels[at + stride]) - i32::from(self.levels[at - stride]);
+        Vec3::from(strides.map(|stride| (rise(stride) + rise(2 * stride)) as f32)) * (0.5 / WHOLE)
     }
 
-    /// How full of leaves it is there. At 1, they stop most of the light.
+    /// The light there, and the share of the cell that leaves have not yet taken.
     #[inline]
-    pub fn crowding(&self, place: Vec3) -> f32 {
-        self.crowding[self.index(place)]
+    pub fn and_room(&self, place: Vec3) -> (f32, f32) {
+        let at = self.index(place);
+        let [light, clearness] = [self.levels[at], self.clearness[at]].map(|share| f32::from(share) * WHOLE.recip());
+        (light, (2.5 * clearness - 1.5).max(0.0))
     }
 
     /// Whether another tree has leaves at `place`, or just ahead of it.
@@ -167,10 +170,4 @@ impl Light {
         let owners = [0.0, 1.0, 2.0].map(|cells| self.owners[self.index(place + heading * cells * self.cell)]);
         owners.iter().any(|&owner| owner != NOBODY && owner != tree)
     }
-}
-
-/// About the exponential of minus `depth`.
-#[inline]
-fn let_through(depth: f32) -> f32 {
-    1.0 / (1.0 + depth * (1.0 + depth / 2.0))
 }

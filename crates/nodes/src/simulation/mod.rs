@@ -1,6 +1,7 @@
 //! Trees that grow a year at a time. Each year is a pure function from one [`Stand`] to the next:
 //! the light is cast, each shoot's takings are counted, and then the waves grow it.
 
+mod beam;
 mod branches;
 mod harvest;
 mod light;
@@ -78,8 +79,15 @@ impl World<'_> {
         if self.origins.is_empty() {
             return Ok(Stand { year: stand.year + 1, ..Stand::default() });
         }
-        let light = light::Light::cast(self, stand);
-        let takings = takings::Takings::count(self.origins, stand, &light);
-        waves::sweep(&season::Season { world: self, last: stand, light: &light, takings: &takings })
+        let (light, mut takings) =
+            rayon::join(|| light::Light::cast(self, stand), || takings::Takings::weigh(self.origins, stand));
+        takings.gather(self.origins, stand, &light);
+        waves::sweep(&season::Season {
+            world: self,
+            last: stand,
+            light: &light,
+            takings: &takings,
+            key: self.key.with(stand.year.into()),
+        })
     }
 }

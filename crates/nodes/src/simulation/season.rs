@@ -1,17 +1,15 @@
 //! One shoot's year: its old wood thickens and sags, then its tip grows, then its branches are handed on.
 
 use glam::{Quat, Vec3};
-use spinney_core::{Key, Site};
+use spinney_core::{Bounds, Key, Site};
 
 use super::light::Light;
-use super::stand::{Internode, Shoot};
+use super::stand::{Internode, Shoot, heading};
 use super::takings::Takings;
 use super::{Stand, World};
 
 /// Wood older than this no longer sags.
 const SUPPLE_YEARS: u16 = 6;
-/// A stem that carries fewer metres than this is a twig.
-const THIN_LOAD: f32 = 4.0;
 
 /// A shoot that waits for its wave.
 pub struct Work {
@@ -21,7 +19,8 @@ pub struct Work {
     /// The node that bears it, or the origin.
     pub position: Vec3,
     pub frame: Quat,
-    pub load: f32,
+    /// A branch starts at its parent's surface, this far from the axis, and so moves out as that thickens.
+    pub lead: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -47,13 +46,15 @@ pub struct Season<'a> {
     pub last: &'a Stand,
     pub light: &'a Light,
     pub takings: &'a Takings,
+    /// The world's, for this year.
+    pub key: Key,
 }
 
 impl Season<'_> {
     pub fn first_wave(&self) -> Vec<Work> {
         let start = |shoot: Shoot, source| {
             let origin = self.world.origins[shoot.origin as usize];
-            Work { shoot, source, position: origin.position, frame: origin.frame, load: 0.0 }
+            Work { shoot, source, position: origin.position, frame: origin.frame, lead: 0.0 }
         };
         if self.last.year > 0 {
             let trunks = self.last.shoots.iter().take_while(|shoot| shoot.parent.is_none()).enumerate();
@@ -69,6 +70,7 @@ impl Season<'_> {
             vigour: 1.0,
             stamina: 1.0,
             dead: false,
+            born: 0,
         };
         (0..self.world.origins.len() as u32).map(|origin| start(seedling(origin), Source::Origin)).collect()
     }
@@ -98,6 +100,7 @@ impl Season<'_> {
                 grown.shoots.push(Shoot { internodes: first as u32..grown.internodes.len() as u32, ..shoot });
             }
         }
+        grown.bounds = Bounds::around(grown.internodes.iter().map(|internode| internode.end));
         (grown, borne)
     }
 
@@ -109,15 +112,8 @@ impl Season<'_> {
             along_stem: 1.0,
             along_parent: (shoot.path / self.world.habit.reach).min(1.0),
             order: (self.world.origins[shoot.origin as usize].order + shoot.order) as f32,
-            radius: self.lead(work),
+            radius: work.lead,
         }
-    }
-
-    /// A branch starts at its parent's surface, this far from the axis, and so moves out as that thickens.
-    #[inline]
-    pub fn lead(&self, work: &Work) -> f32 {
-        // Most parents are twigs, too thin for it to show.
-        if work.load < THIN_LOAD { 0.0 } else { self.world.habit.radius(work.load) }
     }
 
     /// Whether it grew from a seed. Such a shoot never dies, and yields to no other tree.
@@ -129,7 +125,7 @@ impl Season<'_> {
     /// A draw for one purpose, that differs from year to year.
     #[inline]
     pub fn draw(&self, key: Key, purpose: u64) -> Key {
-        self.world.key.with(key.0).with(u64::from(self.last.year) << 32 | purpose)
+        Key(self.key.0 ^ key.0).with(purpose)
     }
 
     /// Carries last year's internodes over: older, thicker, a little bowed, and placed from their turns.
@@ -137,18 +133,19 @@ impl Season<'_> {
         let (habit, old) = (&self.world.habit, &self.last.internodes[work.shoot.run()]);
         let Some(tip) = old.last() else { return };
         shoot.dead |= !self.is_trunk(shoot) && self.light.at(tip.end) < habit.least_light;
-        let (mut frame, mut from, mut lead) = (work.frame, work.position, self.lead(work));
+        let sag = habit.sag.to_radians() / f32::from(SUPPLE_YEARS);
+        let (mut frame, mut from, mut lead) = (work.frame, work.position, work.lead);
         for (index, (internode, &carried)) in old.iter().zip(&self.takings.carried[work.shoot.run()]).enumerate() {
             let mut turn = internode.turn;
             if internode.age < SUPPLE_YEARS && habit.sag > 0.0 {
                 // By last year's frame, so that it need not wait for this year's.
-                let down = internode.frame.conjugate() * Vec3::NEG_Y;
-                let bend =
-                    habit.sag.to_radians() / f32::from(SUPPLE_YEARS) * internode.length * carried.sqrt().min(2.0);
-                turn = (turn * Quat::from_vec4((Vec3::Y.cross(down) * bend / 2.0).extend(1.0))).normalize();
+                let [x, y, z, w] = internode.frame.to_array();
+                let bend = sag * internode.length * carried.min(4.0).sqrt();
+                let (about_x, about_z) = (bend * (w * x - y * z), bend * (x * y + w * z));
+                turn = (turn * Quat::from_xyzw(about_x, 0.0, about_z, 1.0)).normalize();
             }
             frame = if index % 16 == 0 { (frame * turn).normalize() } else { frame * turn };
-            let end = from + frame * Vec3::Y * (lead + internode.length);
+            let end = from + heading(frame) * (lead + internode.length);
             if (index > 0 || shoot.parent.is_some()) && self.world.obstacles.block(from, end, 0.0) {
                 // A trunk grows on from the cut.
                 shoot.dead |= !self.is_trunk(shoot);

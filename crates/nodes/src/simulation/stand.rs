@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::{Quat, Vec3};
-use spinney_core::Key;
+use spinney_core::{Bounds, Key};
 
 /// Where a first shoot starts: a seed, or the tip of another plant's stem.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +37,13 @@ pub struct Internode {
     pub dormant: u8,
 }
 
+/// Where a frame takes Y.
+#[inline]
+pub fn heading(frame: Quat) -> Vec3 {
+    let [x, y, z, w] = frame.to_array();
+    Vec3::new(2.0 * (x * y - w * z), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z + w * x))
+}
+
 /// A chain of internodes.
 #[derive(Clone)]
 pub struct Shoot {
@@ -56,6 +63,8 @@ pub struct Shoot {
     pub stamina: f32,
     /// Whether its tip has died.
     pub dead: bool,
+    /// The years that the stand had when it sprouted.
+    pub born: u16,
 }
 
 impl Shoot {
@@ -70,6 +79,8 @@ pub struct Stand {
     pub year: u32,
     pub shoots: Vec<Shoot>,
     pub internodes: Vec<Internode>,
+    /// The box around their ends.
+    pub bounds: Bounds,
 }
 
 impl Stand {

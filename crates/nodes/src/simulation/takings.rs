@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::light::Light;
-use super::stand::{Internode, Origin, Stand};
+use super::stand::{Origin, Stand};
 
 /// The sums over a shoot and all that grows on it.
 #[derive(Clone, Default)]
@@ -34,35 +34,46 @@ pub struct Takings {
 }
 
 impl Takings {
-    pub fn count(origins: &[Origin], stand: &Stand, light: &Light) -> Self {
+    /// The wood. It needs no light, so it can be summed while that is cast.
+    pub fn weigh(origins: &[Origin], stand: &Stand) -> Self {
         let trees = origins.iter().map(|origin| origin.tree as usize + 1).max().unwrap_or(0);
         let mut all = Self {
             shoots: vec![Taking::default(); stand.shoots.len()],
             carried: vec![0.0; stand.internodes.len()],
             trees: vec![Tree::default(); trees],
         };
-        let lit =
-            |internode: &Internode| (internode.length, if internode.leafy { light.at(internode.end) } else { 0.0 });
-        let lit: Vec<(f32, f32)> = stand.internodes.par_iter().with_min_len(4096).map(lit).collect();
         for (index, shoot) in stand.shoots.iter().enumerate().rev() {
-            let (mut gathered, mut wood, origin) = (all.shoots[index].light, 0.0, &origins[shoot.origin as usize]);
-            for ((length, light), carried) in lit[shoot.run()].iter().zip(&mut all.carried[shoot.run()]).rev() {
-                wood += *carried + length;
+            let (mut wood, origin) = (0.0, &origins[shoot.origin as usize]);
+            for (internode, carried) in stand.internodes[shoot.run()].iter().zip(&mut all.carried[shoot.run()]).rev() {
+                wood += *carried + internode.length;
                 *carried = wood;
-                gathered += length * light;
             }
-            (all.shoots[index].light, all.shoots[index].wood) = (gathered, wood);
+            all.shoots[index].wood = wood;
             let tree = &mut all.trees[origin.tree as usize];
             tree.height = tree.height.max(stand.internodes[shoot.run().end - 1].end.y - origin.ground);
             let Some((parent, node)) = shoot.parent else {
-                (tree.light, tree.wood) = (tree.light + gathered, tree.wood + wood);
+                tree.wood += wood;
                 continue;
             };
             all.carried[node as usize] += wood;
             let parent = &mut all.shoots[parent as usize];
-            parent.light += gathered;
             parent.children = index as u32..parent.children.end.max(index as u32 + 1);
         }
         all
+    }
+
+    /// Adds the light.
+    pub fn gather(&mut self, origins: &[Origin], stand: &Stand, light: &Light) {
+        self.shoots.par_iter_mut().zip(&stand.shoots).with_min_len(1024).for_each(|(taking, shoot)| {
+            let leafy = stand.internodes[shoot.run()].iter().rev().take_while(|internode| internode.leafy);
+            taking.light = leafy.map(|internode| internode.length * light.at(internode.end)).sum();
+        });
+        for (index, shoot) in stand.shoots.iter().enumerate().rev() {
+            let gathered = self.shoots[index].light;
+            match shoot.parent {
+                Some((parent, _)) => self.shoots[parent as usize].light += gathered,
+                None => self.trees[origins[shoot.origin as usize].tree as usize].light += gathered,
+            }
+        }
     }
 }

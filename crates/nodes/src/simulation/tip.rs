@@ -4,7 +4,7 @@ use glam::{Quat, Vec3, Vec4};
 use spinney_core::Key;
 
 use super::season::{Season, Source, Traits, Work};
-use super::stand::{Internode, Shoot};
+use super::stand::{Internode, Shoot, heading};
 use crate::growth;
 
 /// The most internodes that a tip adds in a year. Past that they get longer.
@@ -41,9 +41,9 @@ impl Season<'_> {
 
         for _ in 0..count {
             let index = internodes.len() - first;
-            let key = self.world.key.with(shoot.key.0).with(index as u64);
-            let (length, lead) = (step * (1.0 + 0.25 * key.signed()), if index == 0 { self.lead(work) } else { 0.0 });
-            let (ahead, jolt) = (frame * Vec3::Y, key.with(0).signed3() * traits.wander.to_radians());
+            let key = Key(self.world.key.0 ^ shoot.key.0).with(index as u64);
+            let (length, lead) = (step * (1.0 + 0.25 * key.signed()), if index == 0 { work.lead } else { 0.0 });
+            let (ahead, jolt) = (heading(frame), key.with(0).signed3() * traits.wander.to_radians());
             let wanted = match work.source {
                 Source::Bud(around) if index == 0 => frame * growth::tilted(traits.angle.to_radians(), around),
                 Source::Origin if index == 0 => ahead,

@@ -19,6 +19,7 @@ pub fn sweep(season: &Season<'_>) -> Result<Stand, Error> {
         year: last.year + 1,
         shoots: Vec::with_capacity(last.shoots.len() * 5 / 4),
         internodes: Vec::with_capacity(last.internodes.len() * 5 / 4),
+        ..Stand::default()
     };
     let (mut wave, mut next) = (season.first_wave(), Vec::new());
     while !wave.is_empty() {
@@ -54,6 +55,7 @@ fn append(stand: &mut Stand, grown: Stand, first: u32) {
         |shoot: Shoot| Shoot { internodes: shoot.internodes.start + first..shoot.internodes.end + first, ..shoot };
     stand.shoots.extend(grown.shoots.into_iter().map(moved));
     stand.internodes.extend(grown.internodes);
+    stand.bounds = stand.bounds.union(grown.bounds);
 }
 
 fn queue(next: &mut Vec<Work>, borne: Vec<Work>, (shoots, internodes): (u32, u32)) {
