@@ -95,7 +95,7 @@ fn edit_to_upload(bencher: Bencher<'_, '_>, name: &str) {
     let mut document = Graph::open(name).unwrap().document().clone();
     bencher.bench_local(|| {
         document.apply([Edit::Seed(document.seed() + 1)]).unwrap();
-        worker.submit(document.clone(), Form::Model, document.seed(), false);
+        worker.submit(document.clone(), Form::Level(0), document.seed(), false);
         drop(uploads.recv().unwrap());
         gpu.queue.submit([]);
     });

@@ -78,12 +78,22 @@ fn solid_fragment(fragment: Fragment) -> @location(0) vec4f {
     return vec4f(shaded(fragment, 1.0, textureSample(color_map, map_sampler, fragment.uv).rgb, 1.5), 1.0);
 }
 
-@fragment
-fn thin_fragment(fragment: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+fn cut_out(fragment: Fragment, side: f32) -> vec4f {
     let texel = textureSample(color_map, map_sampler, fragment.uv);
     // A ramp one pixel wide around glTF's hard cut lets multisampling smooth the edge.
     let coverage = saturate((texel.a - surface.cutoff) / max(fwidth(texel.a), 1e-4) + 0.5);
-    return vec4f(shaded(fragment, select(-1.0, 1.0, front), texel.rgb, 2.5), coverage);
+    return vec4f(shaded(fragment, side, texel.rgb, 2.5), coverage);
+}
+
+@fragment
+fn sheet_fragment(fragment: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    return cut_out(fragment, select(-1.0, 1.0, front));
+}
+
+// Its normals are the same from behind.
+@fragment
+fn card_fragment(fragment: Fragment) -> @location(0) vec4f {
+    return cut_out(fragment, 1.0);
 }
 
 struct ShadowFragment {

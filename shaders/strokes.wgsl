@@ -1,4 +1,4 @@
-// Internodes, leaves and bones, each an instance of one shape that is made from the vertex's number.
+// Internodes, leaves, bones and colliders, each an instance of one shape that is made from the vertex's number.
 
 struct Stroke {
     // The radius is in W.
@@ -49,7 +49,12 @@ fn leaf_vertex(stroke: Stroke, @builtin(vertex_index) corner: u32) -> Painted {
     return Painted(view.clip_from_world * vec4f(position, 1.0), facing, ramp(stroke.measures[motion.measure]));
 }
 
-// A bone follows the joint of its own number, and shows through the plant.
+// Shows through the plant.
+fn in_front(painted: Painted) -> Painted {
+    return Painted(vec4f(painted.clip.xy, mix(painted.clip.z, painted.clip.w, 0.9), painted.clip.w), painted.normal, painted.color);
+}
+
+// A bone follows the joint of its own number.
 @vertex
 fn bone_vertex(rest: Stroke, @builtin(vertex_index) corner: u32, @builtin(instance_index) number: u32) -> Painted {
     let joint = motion.joints[number];
@@ -57,9 +62,12 @@ fn bone_vertex(rest: Stroke, @builtin(vertex_index) corner: u32, @builtin(instan
     stroke.start = vec4f(turned(joint.rotation, rest.start.xyz) * joint.scale + joint.translation, rest.start.w * joint.scale);
     stroke.end = vec4f(turned(joint.rotation, rest.end.xyz) * joint.scale + joint.translation, 0.0);
     stroke.side = vec4f(turned(joint.rotation, rest.side.xyz), 0.0);
-    var bone = cylinder(stroke, corner, vec3f(1.0, 0.42, 0.08));
-    bone.clip.z = mix(bone.clip.z, bone.clip.w, 0.9);
-    return bone;
+    return in_front(cylinder(stroke, corner, vec3f(1.0, 0.42, 0.08)));
+}
+
+@vertex
+fn collider_vertex(stroke: Stroke, @builtin(vertex_index) corner: u32) -> Painted {
+    return in_front(cylinder(stroke, corner, vec3f(0.1, 0.6, 1.0)));
 }
 
 @fragment

@@ -1,9 +1,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use spinney_core::{Cancel, Model, Skeleton};
+use spinney_core::{Asset, Cancel, Level, Model, Skeleton};
 use spinney_graph::{Document, Edit, Literal, Problem, file};
-use spinney_pipeline::{Error, Grower, Opened, Origin};
+use spinney_pipeline::{Error, Export, Format, Grower, Opened, Origin, Source, Written};
 
 use crate::LIBRARY;
 
@@ -85,14 +85,21 @@ impl Graph {
         self.set(target, self.document().parse_value(target, text)?)
     }
 
-    /// The plant's meshes and materials.
+    /// The meshes and materials of the plant's first level of detail.
     pub fn model(&self) -> Result<Arc<Model>, Error> {
         self.grower.model(self.document(), &Cancel::default()).map_err(|failure| self.opened.locate(failure.into()))
     }
 
-    /// The same, or why glTF could not hold it.
-    pub fn exportable_model(&self) -> Result<Arc<Model>, Error> {
-        self.grower.exportable_model(self.document()).map_err(|failure| self.opened.locate(failure.into()))
+    /// One level of detail. No other is built.
+    pub fn level(&self, number: usize) -> Result<Level, Error> {
+        self.grower
+            .level(self.document(), number, &Cancel::default())
+            .map_err(|failure| self.opened.locate(failure.into()))
+    }
+
+    /// Every level, with its silhouette's error and the distance from which it is shown.
+    pub fn asset(&self) -> Result<Asset, Error> {
+        self.grower.asset(self.document(), &Cancel::default()).map_err(|failure| self.opened.locate(failure.into()))
     }
 
     /// The plant's internodes and leaves, each with its age, order and light.
@@ -111,12 +118,30 @@ impl Graph {
 
     /// Writes the plant as `.glb` or `.gltf`. On failure, a file that was there is left whole.
     pub fn export(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let origin = Origin {
-            graph: self.name().into(),
-            seed: self.document().seed(),
-            overrides: self.document().overrides_of(&self.saved),
+        if Format::of(path.as_ref()).is_none() {
+            return Err(Error::of_file(path.as_ref(), "an export's name must end in .glb or .gltf"));
+        }
+        Self::export_all([self], &Export::to(path.as_ref()), |_, _| {}).map(drop)
+    }
+
+    /// Writes all of `graphs` in parallel, or nothing. `progress` hears how many assets are done, and of how many.
+    pub fn export_all<'a>(
+        graphs: impl IntoIterator<Item = &'a Self>,
+        export: &Export,
+        progress: impl Fn(usize, usize) + Sync,
+    ) -> Result<Vec<Written>, Error> {
+        let source = |graph: &'a Self| Source {
+            document: graph.document(),
+            grower: &graph.grower,
+            origin: Origin {
+                graph: graph.name().into(),
+                seed: graph.document().seed(),
+                overrides: graph.document().overrides_of(&graph.saved),
+                level: None,
+            },
+            locate: Box::new(|problem| graph.opened.locate(problem)),
         };
-        spinney_pipeline::export(&*self.exportable_model()?, &origin, path.as_ref())
+        export.run(&Vec::from_iter(graphs.into_iter().map(source)), &Cancel::default(), &progress)
     }
 
     /// Writes the graph, which from then on is that file's. On failure, a file that was there is left whole.

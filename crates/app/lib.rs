@@ -15,11 +15,11 @@ mod graph;
 pub use graph::Graph;
 pub use spinney_core::plant::Placement;
 pub use spinney_core::{
-    Bounds, Build, Clip, Color, Curve, Give, Image, Joint, Material, Mesh, Model, Pose, Primitive, Rig, Similarity,
-    Skeleton, Skin, Stroke, Tint, Track, Wind,
+    Asset, Bounds, Build, Clip, Collider, Color, Curve, Give, Image, Joint, Level, Material, Mesh, Model, Pose,
+    Primitive, Rig, Similarity, Skeleton, Skin, Stroke, Tint, Track, Wind,
 };
 pub use spinney_graph::{Document, Edit, Literal, Shape, Spec, Type, Unit};
-pub use spinney_pipeline::{Error, Library, catalog};
+pub use spinney_pipeline::{Error, Export, Library, Target, Written, catalog};
 
 macro_rules! library {
     ($($name:literal),*) => {

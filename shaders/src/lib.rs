@@ -12,3 +12,9 @@ pub const VIEWPORT: &str = concat!(
     include_str!("../strokes.wgsl"),
     include_str!("../backdrop.wgsl"),
 );
+
+/// The GLSL function `wind_offset`, in the part of the language that Godot also reads.
+pub const WIND_GLSL: &str = include_str!("../wind.glsl");
+
+/// A Godot shader, less its first lines. With `CUT_OUT` defined it is for leaves.
+pub const GODOT: &str = concat!(include_str!("../wind.glsl"), "\n", include_str!("../plant.gdshader"));

@@ -26,14 +26,13 @@ pub enum Command {
         #[arg(short, long, value_name = "FILE", requires = "name")]
         output: Option<PathBuf>,
     },
-    /// Export as glTF. Needs no display and no graphics adapter
+    /// Export as glTF, or for an engine. Needs no display and no graphics adapter
     Export {
         /// Graph files or library graphs
         #[arg(required = true, value_name = "GRAPH")]
         graphs: Vec<PathBuf>,
-        /// A .glb or .gltf file, or a folder to hold NAME.glb for each graph
-        #[arg(short, long, value_name = "PATH")]
-        output: PathBuf,
+        #[command(flatten)]
+        files: super::export::Files,
         #[command(flatten)]
         evaluation: Evaluation,
     },

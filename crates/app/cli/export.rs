@@ -1,48 +1,49 @@
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use spinney::Graph;
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+use spinney::{Export, Graph, Target};
 use spinney_core::limits::grouped;
-use spinney_pipeline::Format;
 
 use super::{Evaluation, Failure, print};
 
-pub fn run(sources: &[PathBuf], output: &Path, evaluation: &Evaluation) -> Result<(), Failure> {
-    let into_folder = is_folder(output, sources.len())?;
-    let mut exports: Vec<(Graph, PathBuf)> = Vec::new();
-    let mut taken = HashMap::new();
-    for source in sources {
-        let graph = evaluation.open(source)?;
-        let path = if into_folder { output.join(format!("{}.glb", graph.name())) } else { output.into() };
-        // Some file systems ignore case.
-        if let Some(other) = taken.insert(graph.name().to_lowercase(), source) {
-            return Err(Failure::usage(format!(
-                "{} and {} would both be written to {}",
-                other.display(),
-                source.display(),
-                path.display()
-            )));
-        }
-        exports.push((graph, path));
-    }
-    // Every graph grows before any file is written, so that a bad one leaves the folder as it was.
-    let triangles = exports
-        .iter()
-        .map(|(graph, _)| Ok(graph.exportable_model()?.triangles()))
-        .collect::<Result<Vec<_>, Failure>>()?;
-    for ((graph, path), triangles) in exports.into_iter().zip(triangles) {
-        graph.export(&path)?;
-        print(&format!("{}: {} triangles\n", path.display(), grouped(triangles as f64)))?;
-    }
-    Ok(())
+/// What to write, and where.
+#[derive(Args)]
+pub struct Files {
+    /// A .glb or .gltf file, or a folder to hold an asset for each graph
+    #[arg(short, long, value_name = "PATH")]
+    output: PathBuf,
+    /// Portable glTF, or a folder that is ready for three.js or Godot 4
+    #[arg(long, value_name = "gltf|three|godot", default_value = "gltf", value_parser = target)]
+    target: Target,
+    /// N individuals of each graph, as NAME_1 to NAME_N, with its seed and those after it
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    variants: Option<u32>,
+    /// That level of detail alone; every graph has level 0
+    #[arg(long, value_name = "N")]
+    lod: Option<usize>,
 }
 
-fn is_folder(output: &Path, graphs: usize) -> Result<bool, Failure> {
-    let spelt_as_folder = output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator);
-    match Format::of(output) {
-        _ if spelt_as_folder || output.extension().is_none() => Ok(true),
-        Some(_) if graphs == 1 => Ok(false),
-        Some(_) => Err(Failure::usage("several graphs need a folder after -o, not one file")),
-        None => Err(Failure::usage(format!("{} must end in .glb or .gltf, or in / for a folder", output.display()))),
-    }
+fn target(text: &str) -> Result<Target, &'static str> {
+    Target::ALL
+        .into_iter()
+        .find(|target| target.name().eq_ignore_ascii_case(text))
+        .ok_or("it must be gltf, three or godot")
+}
+
+pub fn run(sources: &[PathBuf], files: Files, evaluation: &Evaluation) -> Result<(), Failure> {
+    let export = Export { destination: files.output, target: files.target, variants: files.variants, level: files.lod };
+    let graphs = sources.iter().map(|source| evaluation.open(source)).collect::<Result<Vec<_>, _>>()?;
+    export.paths(&Vec::from_iter(graphs.iter().map(Graph::name))).map_err(Failure::usage)?;
+    // It shows only on a terminal.
+    let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} left")?);
+    let written = Graph::export_all(&graphs, &export, |done, all| {
+        bar.set_length(all as u64);
+        bar.inc((done > 0).into());
+    });
+    bar.finish_and_clear();
+    written?.iter().try_for_each(|asset| {
+        let counts: Vec<String> = asset.triangles.iter().map(|&count| grouped(count as f64)).collect();
+        print(&format!("{}: {} triangles\n", asset.path.display(), counts.join(" / ")))
+    })
 }

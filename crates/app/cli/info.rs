@@ -1,7 +1,7 @@
 use std::time::Instant;
 
-use serde_json::json;
-use spinney::Graph;
+use serde_json::{Value, json};
+use spinney::{Graph, Level};
 use spinney_core::limits::grouped;
 use spinney_graph::file::literal_ron;
 
@@ -13,14 +13,21 @@ pub fn describe(graph: &Graph, as_json: bool) -> Result<String, Failure> {
     let model = graph.model()?;
     let generate_ms = started.elapsed().as_secs_f64() * 1e3;
     let (document, [x, y, z]) = (graph.document(), model.bounds().size().to_array());
+    let levels = graph.asset()?.levels;
+    let each = |figure: fn(&Level) -> Value| levels.iter().map(figure).collect::<Value>();
     if as_json {
         let report = json!({
             "name": graph.name(),
             "seed": document.seed(),
             "nodes": document.nodes().iter().map(|(id, node)| json!({ "id": id, "kind": node.kind })).collect::<Vec<_>>(),
             "exposed": document.exposed().iter().map(|(name, spec)| spec_json(name, spec)).collect::<Vec<_>>(),
-            "triangles": [model.triangles()],
-            "stored_triangles": [model.stored_triangles()],
+            "triangles": each(|level| level.model.triangles().into()),
+            "stored_triangles": each(|level| level.model.stored_triangles().into()),
+            "silhouette_errors": each(|level| level.error.into()),
+            "coverages": each(|level| level.coverage.into()),
+            "distances": each(|level| level.distance.into()),
+            "colliders": model.colliders.len(),
+            "joints": model.rig.as_ref().map_or(0, |rig| rig.joints.len()),
             "instances": model.instances(),
             "size": [x, y, z],
             "generate_ms": generate_ms,
@@ -35,6 +42,16 @@ pub fn describe(graph: &Graph, as_json: bool) -> Result<String, Failure> {
         format!("  instances  {}", count(model.instances())),
         format!("  grown in   {generate_ms:.1} ms"),
     ];
+    if levels.len() > 1 {
+        lines.push("level  triangles  error  coverage  from".into());
+        lines.extend(levels.iter().enumerate().map(|(number, Level { model, error, coverage, distance })| {
+            format!(
+                "  {number:<4} {:>9}  {error:.3}  {:>7.0}%  {distance:.0} m",
+                count(model.triangles()),
+                100.0 * coverage
+            )
+        }));
+    }
     lines.extend((!document.exposed().is_empty()).then(|| "exposed".into()));
     lines.extend(document.exposed().iter().map(|(name, spec)| {
         let value =

@@ -25,7 +25,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     match command {
         Command::New { name: None, .. } => print(&LIBRARY.names().map(|name| format!("{name}\n")).collect::<String>()),
         Command::New { name: Some(name), output } => new(&name, output),
-        Command::Export { graphs, output, evaluation } => export::run(&graphs, &output, &evaluation),
+        Command::Export { graphs, files, evaluation } => export::run(&graphs, files, &evaluation),
         #[cfg(feature = "render")]
         Command::Render { graph, picture, evaluation } => render::run(&evaluation.open(&graph)?, &picture),
         Command::Check { graphs, evaluation } => check(&graphs, &evaluation),

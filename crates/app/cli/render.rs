@@ -5,7 +5,7 @@ use clap::Args;
 use image::ImageFormat;
 use spinney::Graph;
 use spinney_core::limits::grouped;
-use spinney_pipeline::{Figure, write_atomically};
+use spinney_pipeline::{Figure, Form, write_atomically};
 use spinney_render::{Camera, Gpu, Look, Measure, Moment, Playable, Renderer, Sun, read_texture};
 
 use super::{Failure, without_graphics};
@@ -19,9 +19,9 @@ pub struct Picture {
     /// Width and height in pixels
     #[arg(long, value_name = "WxH", default_value = "1024x1024", value_parser = size)]
     size: [u32; 2],
-    /// The camera's turn about the plant, from +Z towards +X
-    #[arg(long, value_name = "DEGREES", default_value_t = Camera::default().azimuth, value_parser = finite, allow_negative_numbers = true)]
-    azimuth: f32,
+    /// The camera's turn about the plant, from +Z towards +X [default: 20, or 0 for all levels]
+    #[arg(long, value_name = "DEGREES", value_parser = finite, allow_negative_numbers = true)]
+    azimuth: Option<f32>,
     /// The camera's angle above the level
     #[arg(long, value_name = "DEGREES", default_value_t = Camera::default().elevation, value_parser = finite, allow_negative_numbers = true)]
     elevation: f32,
@@ -46,9 +46,23 @@ pub struct Picture {
     /// Show the rig's bones through the plant
     #[arg(long)]
     bones: bool,
+    /// Show the colliders through the plant
+    #[arg(long)]
+    colliders: bool,
+    /// The level of detail, or `all` for every level side by side
+    #[arg(long, value_name = "N", default_value = "0", value_parser = form, conflicts_with = "skeleton")]
+    lod: Form,
     /// Draw internodes and leaves in place of the mesh, coloured by this
     #[arg(long, value_name = "age|order|light", value_parser = measure, conflicts_with_all = ["time", "bones"])]
     skeleton: Option<Measure>,
+}
+
+fn form(text: &str) -> Result<Form, &'static str> {
+    if text == "all" {
+        Ok(Form::Lineup)
+    } else {
+        text.parse().map(Form::Level).map_err(|_| "it must be a level's number, or all")
+    }
 }
 
 fn measure(text: &str) -> Result<Measure, &'static str> {
@@ -73,8 +87,11 @@ pub fn run(graph: &Graph, picture: &Picture) -> Result<(), Failure> {
     if ImageFormat::from_path(&picture.output).ok() != Some(ImageFormat::Png) {
         return Err(Failure::usage(format!("{} must end in .png", picture.output.display())));
     }
-    let figure =
-        if picture.skeleton.is_some() { Figure::Skeleton(graph.skeleton()?) } else { Figure::Model(graph.model()?) };
+    let figure = match picture.skeleton.map_or(picture.lod, |_| Form::Skeleton) {
+        Form::Level(number) => Figure::Model(graph.level(number)?.model),
+        Form::Lineup => Figure::Model(graph.asset()?.lineup().into()),
+        Form::Skeleton => Figure::Skeleton(graph.skeleton()?),
+    };
     let gpu = Gpu::headless().map_err(without_graphics)?;
     let mut renderer = Renderer::new(gpu.clone());
     let (uploaded, asked, drawn, unit) = match &figure {
@@ -99,17 +116,28 @@ pub fn run(graph: &Graph, picture: &Picture) -> Result<(), Failure> {
     if picture.bones && uploaded.joints() == 0 {
         return Err(Failure::new(format!("{} has no bones to show; wire its plant through a rig node", graph.name())));
     }
-    let (bounds, moment) = (uploaded.bounds, moment(graph, picture, &uploaded.playables())?);
+    // Every level is framed as the first, so that their pictures can be compared.
+    let bounds = if let Form::Level(1..) = picture.lod { graph.model()?.bounds() } else { uploaded.bounds };
+    let moment = moment(graph, picture, &uploaded.playables())?;
     renderer.show(uploaded);
 
-    let mut camera = Camera { azimuth: picture.azimuth, elevation: picture.elevation, ..Camera::default() };
+    // A lineup runs along X.
+    let azimuth = picture.azimuth.unwrap_or(if picture.lod == Form::Lineup { 0.0 } else { Camera::default().azimuth });
+    let mut camera = Camera { azimuth, elevation: picture.elevation, ..Camera::default() };
     camera.frame(bounds, picture.size[0] as f32 / picture.size[1] as f32);
     camera.zoom(picture.zoom);
     if let Some(share) = picture.at.filter(|_| !bounds.is_empty()) {
         camera.target = [0.0, bounds.min.y + share * bounds.size().y, 0.0].into();
     }
     let sun = Sun { azimuth: picture.sun_azimuth, elevation: picture.sun_elevation };
-    let look = Look { camera, sun, moment, bones: picture.bones, measure: picture.skeleton.unwrap_or_default() };
+    let look = Look {
+        camera,
+        sun,
+        moment,
+        bones: picture.bones,
+        colliders: picture.colliders,
+        measure: picture.skeleton.unwrap_or_default(),
+    };
     let mut png = Cursor::new(Vec::new());
     read_texture(&gpu, renderer.draw(&look, picture.size)?)?.write_to(&mut png, ImageFormat::Png)?;
     Ok(write_atomically(&picture.output, |file| file.write_all(png.get_ref()))?)

@@ -2,8 +2,10 @@
 //!
 //! Lengths are metres, Y is up, and angles are radians. Nothing here knows of graphs, files or GPUs.
 
+mod asset;
 mod bounds;
 mod cancel;
+mod collider;
 mod color;
 mod curve;
 mod digest;
@@ -25,8 +27,10 @@ mod skeleton;
 mod tint;
 mod wind;
 
+pub use asset::{Asset, Level, Lod};
 pub use bounds::Bounds;
 pub use cancel::Cancel;
+pub use collider::Collider;
 pub use color::Color;
 pub use curve::Curve;
 pub use digest::Digest;

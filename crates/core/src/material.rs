@@ -27,6 +27,8 @@ pub struct Material {
     pub cutoff: f32,
     /// Whether each triangle is shaded flat.
     pub faceted: bool,
+    /// Whether its maps were baked for one individual, and so are not shared with its species.
+    pub individual: bool,
 }
 
 /// What a material's triangles are.
@@ -36,8 +38,10 @@ pub enum Build {
     Solid,
     /// A sheet whose back is its front with the normals reversed.
     Sheet,
-    /// A sheet whose faces have the same normals. In a model, each has triangles of its own.
+    /// A sheet whose faces have the same normals. A model holds the front; an export adds the back, so each counts twice.
     PairedFaces,
+    /// A sheet that has no back.
+    OneFace,
 }
 
 impl Material {
@@ -58,6 +62,7 @@ impl Material {
             build: Build::Solid,
             cutoff: 0.5,
             faceted: false,
+            individual: false,
         }
     }
 
@@ -71,7 +76,7 @@ impl Material {
         Self { roughness: 0.65, translucency: 0.35, build: Build::Sheet, ..Self::plain("leaf", color) }
     }
 
-    /// Whether it is a sheet of either kind.
+    /// Whether it is a sheet of any kind.
     pub fn is_thin(&self) -> bool {
         self.build != Build::Solid
     }
@@ -79,12 +84,17 @@ impl Material {
     /// The share of its triangles' area that blocks light from a random side. A cut-out is about a third leaf.
     pub fn shading_share(&self) -> f32 {
         let filled = if self.is_thin() && self.color_map.is_some() { 0.35 } else { 1.0 };
-        filled * if self.build == Build::Sheet { 0.5 } else { 0.25 }
+        filled * if matches!(self.build, Build::Sheet | Build::PairedFaces) { 0.5 } else { 0.25 }
+    }
+
+    /// How often each of its triangles counts.
+    pub fn faces(&self) -> u64 {
+        1 + u64::from(self.build == Build::PairedFaces)
     }
 
     /// Scales its highlights. Bent normals often face away from the eye, where engines would draw a grey sheen.
     pub fn specular(&self) -> f32 {
-        if self.build == Build::PairedFaces { 0.3 } else { 1.0 }
+        if matches!(self.build, Build::PairedFaces | Build::OneFace) { 0.3 } else { 1.0 }
     }
 
     /// The maps that it has.

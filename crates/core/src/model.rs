@@ -1,5 +1,5 @@
 use crate::plant::Placement;
-use crate::{Bounds, Primitive, Rig, Wind};
+use crate::{Bounds, Collider, Primitive, Rig, Wind};
 
 /// The triangles and materials of one level of detail. The viewport and the exporter both read it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -10,6 +10,8 @@ pub struct Model {
     pub rig: Option<Rig>,
     /// With one, each vertex has a give.
     pub wind: Option<Wind>,
+    /// The same at every level.
+    pub colliders: Vec<Collider>,
 }
 
 /// Geometry and the places where it stands.

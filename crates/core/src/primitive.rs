@@ -1,8 +1,9 @@
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use crate::{Bounds, Give, Material, Skin, Tint};
+use crate::{Bounds, Build, Give, Material, Skin, Tint};
 
 /// Triangles that share a material.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,12 +32,13 @@ pub struct Primitive {
     pub bounds: Bounds,
 }
 
+/// Runs a block with one of a primitive's lists of vertices, and with the same of another, for each list.
 macro_rules! each_list {
-    ($primitive:expr, $list:ident => $body:expr) => {
-        each_list!($primitive, $list => $body; positions normals uvs tints tangents gives skins closings)
+    ($own:expr, $other:expr, |$list:ident, $theirs:pat_param| $body:expr) => {
+        each_list!($own, $other, $list, $theirs, $body; positions normals uvs tints tangents gives skins closings)
     };
-    ($primitive:expr, $list:ident => $body:expr; $($name:ident)*) => {{
-        $(let $list = &mut $primitive.$name; $body;)*
+    ($own:expr, $other:expr, $list:ident, $theirs:pat, $body:expr; $($name:ident)*) => {{
+        $(let ($list, $theirs) = (&mut $own.$name, &$other.$name); $body;)*
     }};
 }
 
@@ -48,26 +50,15 @@ impl Primitive {
         Self { material, positions, normals, uvs, tints, tangents, gives, skins, closings, triangles, bounds }
     }
 
-    /// Adds a copy of each of these vertices, in every list that it has.
-    pub fn repeat_vertices(&mut self, vertices: &[u32]) {
-        fn repeat<T: Copy>(list: &mut Vec<T>, vertices: &[u32]) {
-            let Some(&filler) = list.first() else { return };
-            let count = list.len();
-            list.resize(count + vertices.len(), filler);
-            let (old, new) = list.split_at_mut(count);
-            new.iter_mut().zip(vertices).for_each(|(slot, &vertex)| *slot = old[vertex as usize]);
-        }
-        each_list!(self, list => repeat(list, vertices));
+    /// Adds a copy of each of these vertices of `other`, in every list that it has.
+    pub fn copy_vertices(&mut self, other: &Self, vertices: &[u32]) {
+        each_list!(self, other, |list, theirs| list
+            .extend(vertices.iter().filter_map(|&vertex| theirs.get(vertex as usize))));
     }
 
-    /// Removes its first `count` vertices from every list. The caller renumbers the triangles.
-    pub fn drop_vertices(&mut self, count: usize) {
-        each_list!(self, list => drop(list.drain(..count.min(list.len()))));
-    }
-
-    /// The triangles of all.
+    /// The triangles of all, counting both of two paired faces.
     pub fn count(primitives: &[Self]) -> u64 {
-        primitives.iter().map(|primitive| primitive.triangles.len() as u64).sum()
+        primitives.iter().map(|primitive| primitive.triangles.len() as u64 * primitive.material.faces()).sum()
     }
 
     /// The area that all show from a random side.
@@ -100,21 +91,44 @@ impl Primitive {
         self.tints.get(vertex).copied().unwrap_or(Tint::NONE)
     }
 
+    /// The triangles of its back, if its faces are paired.
+    pub fn backs(&self) -> impl Iterator<Item = [u32; 3]> {
+        let paired = if self.material.build == Build::PairedFaces { &self.triangles[..] } else { &[] };
+        paired.iter().map(|&[a, b, c]| [a, c, b])
+    }
+
     /// The corners of one of its triangles.
     #[inline]
     pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
         triangle.map(|corner| self.positions[corner as usize])
     }
 
+    /// The one of `whole` that has this material, which is added if there is none.
+    pub fn wearing<'a>(whole: &'a mut Vec<Self>, material: &Arc<Material>) -> &'a mut Self {
+        let index = whole.iter().position(|known| known.material == *material).unwrap_or_else(|| {
+            whole.push(Self::new(material.clone()));
+            whole.len() - 1
+        });
+        &mut whole[index]
+    }
+
+    /// Adds a run of the vertices of `other`, which has the same lists, and the run of triangles between them.
+    /// The caller sees to the bounds.
+    pub fn append(&mut self, other: &Self, vertices: Range<usize>, triangles: Range<usize>) {
+        let shift = (self.positions.len() as u32).wrapping_sub(vertices.start as u32);
+        each_list!(self, other, |list, theirs| list
+            .extend_from_slice(theirs.get(vertices.clone()).unwrap_or_default()));
+        self.triangles.extend(
+            other.triangles[triangles].iter().map(|triangle| triangle.map(|corner| corner.wrapping_add(shift))),
+        );
+    }
+
     /// Adds `pieces`, moved by `affine`, to those of `whole` that have the same materials.
     pub fn gather(whole: &mut Vec<Self>, pieces: &[Self], affine: Affine3A) {
         let (turning, mirrors) = (affine.matrix3.inverse().transpose(), affine.matrix3.determinant() < 0.0);
         for piece in pieces {
-            let index = whole.iter().position(|known| known.material == piece.material).unwrap_or_else(|| {
-                whole.push(Self::new(piece.material.clone()));
-                whole.len() - 1
-            });
-            let (first, target) = (whole[index].positions.len() as u32, &mut whole[index]);
+            let target = Self::wearing(whole, &piece.material);
+            let first = target.positions.len() as u32;
             for (vertex, &position) in piece.positions.iter().enumerate() {
                 target.push(
                     affine.transform_point3(position),

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::{Flex, Plant, Rigging, Wind};
+use crate::{Collider, Flex, Lod, Plant, Rigging, Wind};
 
 /// The recipe for everything that is shown and exported. It holds no triangles.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,10 @@ pub struct Scene {
     pub rigging: Option<Rigging>,
     /// The wind, and how the plant gives to it.
     pub wind: Option<(Wind, Flex)>,
+    /// Its levels of detail. With none, it has one level.
+    pub lod: Option<Lod>,
+    /// What things bump into.
+    pub colliders: Vec<Collider>,
 }
 
 impl From<Arc<Plant>> for Scene {

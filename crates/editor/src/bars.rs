@@ -56,7 +56,9 @@ pub fn menu(ui: &mut Ui, session: &Session, library: Library, system_dialogs: &m
             [Command::New, Command::Open].into_iter().for_each(|command| item(ui, command));
             ui.menu_button("Library", |ui| library.names().for_each(|name| item(ui, Command::OpenLibrary(name))));
             ui.separator();
-            [Command::Save, Command::SaveAs, Command::Export].into_iter().for_each(|command| item(ui, command));
+            [Command::Save, Command::SaveAs, Command::Export, Command::ExportAgain]
+                .into_iter()
+                .for_each(|command| item(ui, command));
             ui.separator();
             ui.checkbox(system_dialogs, "Use the system's file dialogs");
             item(ui, Command::Quit);
@@ -74,8 +76,8 @@ pub fn menu(ui: &mut Ui, session: &Session, library: Library, system_dialogs: &m
         ui.menu_button("Help", gestures);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let button =
-                Button::new(theme::with_icon(icons::EXPORT, "Export glTF", 13.0, theme::BRIGHT)).fill(theme::ACTION);
-            export = widgets::named(ui.add(button), "Export glTF").clicked();
+                Button::new(theme::with_icon(icons::EXPORT, "Export…", 13.0, theme::BRIGHT)).fill(theme::ACTION);
+            export = widgets::named(ui.add(button), "Open the export dialog").clicked();
             ui.add_space(12.0);
             let file = session.path.as_deref().and_then(std::path::Path::file_name).map(|name| name.to_string_lossy());
             let unsaved = if session.is_unsaved() { "  ·  unsaved" } else { "" };

@@ -10,6 +10,7 @@ pub enum Command {
     Save,
     SaveAs,
     Export,
+    ExportAgain,
     Quit,
     Undo,
     Redo,
@@ -25,8 +26,9 @@ pub enum Command {
 const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// Shortcuts with Shift come before the same without, since egui lets an extra Shift pass.
-const SHORTCUTS: [(Command, Modifiers, Key); 17] = [
+const SHORTCUTS: [(Command, Modifiers, Key); 18] = [
     (Command::SaveAs, COMMAND_SHIFT, Key::S),
+    (Command::ExportAgain, Modifiers::NONE, Key::F5),
     (Command::Redo, COMMAND_SHIFT, Key::Z),
     (Command::Redo, Modifiers::COMMAND, Key::Y),
     (Command::New, Modifiers::COMMAND, Key::N),
@@ -53,7 +55,8 @@ impl Command {
             Self::OpenLibrary(name) => name,
             Self::Save => "Save",
             Self::SaveAs => "Save As…",
-            Self::Export => "Export glTF…",
+            Self::Export => "Export…",
+            Self::ExportAgain => "Export again",
             Self::Quit => "Quit",
             Self::Undo => "Undo",
             Self::Redo => "Redo",
@@ -80,7 +83,10 @@ impl Command {
         let field = ctx.memory(egui::Memory::focused).filter(|&id| egui::TextEdit::load_state(ctx, id).is_some());
         let reachable = |command: Self| {
             (field.is_none() && !searching)
-                || matches!(command, Self::New | Self::Open | Self::Save | Self::SaveAs | Self::Export | Self::Quit)
+                || matches!(
+                    command,
+                    Self::New | Self::Open | Self::Save | Self::SaveAs | Self::Export | Self::ExportAgain | Self::Quit
+                )
         };
         let command = ctx.input_mut(|input| {
             let (command, ..) = SHORTCUTS

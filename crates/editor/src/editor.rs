@@ -1,3 +1,4 @@
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui_wgpu;
@@ -10,6 +11,7 @@ use spinney_render::{Gpu, Look};
 
 use crate::canvas::{self, Canvas};
 use crate::command::Command;
+use crate::export::Exports;
 use crate::files::{Files, Outcome};
 use crate::live::Live;
 use crate::session::Session;
@@ -28,6 +30,8 @@ pub struct Host {
     pub library: Library,
     /// Whether to try the system's file dialogs before the editor's own.
     pub system_dialogs: bool,
+    /// The file in which the export dialog keeps its settings.
+    pub export_settings: Option<PathBuf>,
 }
 
 /// The whole editor. It needs an egui context, but no window.
@@ -37,6 +41,7 @@ pub struct Editor {
     canvas: Canvas,
     viewport: Viewport,
     files: Files,
+    exports: Exports,
     grower: Arc<Grower>,
     library: Library,
     trickle: Trickle,
@@ -44,7 +49,9 @@ pub struct Editor {
     across: Split,
     down: Split,
     title: String,
+    /// Whether the user has quit, and whether the last export has ended so that the window may go.
     quitting: bool,
+    closing: bool,
 }
 
 impl Editor {
@@ -56,13 +63,15 @@ impl Editor {
             session: Session::new(opened, changed),
             live: Live::new(ctx, grower.clone(), viewport.uploader()),
             canvas: Canvas::default(),
-            files: Files::new(grower.clone(), host.library, host.system_dialogs),
+            files: Files::new(host.library, host.system_dialogs),
+            exports: Exports::new(grower.clone(), host.library, host.export_settings),
             library: host.library,
             trickle: Trickle::default(),
             across: Split::new(0.47),
             down: Split::new(0.33),
             title: String::new(),
             quitting: false,
+            closing: false,
             viewport,
             grower,
         }
@@ -90,7 +99,7 @@ impl Editor {
 
     /// Whether a picture or an export is on its way.
     pub fn is_busy(&self) -> bool {
-        self.live.is_busy() || self.files.is_exporting()
+        !self.live.is_settled() || self.exports.is_running()
     }
 
     /// Holds back input that this frame cannot take. Call it before each frame.
@@ -105,12 +114,16 @@ impl Editor {
         if let Some(model) = self.live.receive() {
             self.viewport.replace_model(model);
         }
-        let mut command = if self.files.is_asking() { None } else { Command::pressed(ctx, self.canvas.is_searching()) };
+        let mut command = if self.files.is_asking() || self.exports.is_asking() {
+            None
+        } else {
+            Command::pressed(ctx, self.canvas.is_searching())
+        };
         // Before the panels, so that the search is ready for the very next key.
         if let Some(search) = command.take_if(|command| *command == Command::AddNode) {
             self.run(ctx, search);
         }
-        if ctx.input(|input| input.viewport().close_requested()) && !self.quitting {
+        if ctx.input(|input| input.viewport().close_requested()) && !self.closing {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.memory_mut(egui::Memory::stop_text_input);
             command = Some(Command::Quit);
@@ -122,11 +135,17 @@ impl Editor {
         }
         match self.files.show(ctx, &mut self.session) {
             Some(Outcome::Open(opened)) => self.open(ctx, *opened),
-            Some(Outcome::Quit) => {
-                self.quitting = true;
-                ctx.send_viewport_cmd(ViewportCommand::Close);
-            }
+            Some(Outcome::Quit) => self.quitting = true,
             None => {}
+        }
+        if !self.files.is_asking() {
+            let levels = self.live.asset.as_ref().map_or(1, |asset| asset.levels.len());
+            self.exports.show(ctx, &mut self.session, levels, &mut self.files.system_dialogs);
+        }
+        // An export that was running when the user quit may end first, and say if it failed.
+        if !self.exports.is_running() && std::mem::take(&mut self.quitting) && !self.exports.is_asking() {
+            self.closing = true;
+            ctx.send_viewport_cmd(ViewportCommand::Close);
         }
         bars::notice(ctx, &mut self.session.notice);
 
@@ -137,7 +156,7 @@ impl Editor {
         if self.session.history().revision() != revision {
             ctx.request_repaint();
         }
-        self.live.follow(self.session.history(), self.viewport.form(), dragging);
+        self.live.follow(self.session.history(), self.viewport.form(&self.live), dragging);
         self.retitle(ctx);
     }
 
@@ -148,9 +167,13 @@ impl Editor {
             .frame(bar)
             .show(ctx, |ui| bars::menu(ui, &self.session, self.library, &mut self.files.system_dialogs))
             .inner;
-        TopBottomPanel::bottom("status")
-            .frame(bar)
-            .show(ctx, |ui| bars::status(ui, self.session.document(), self.canvas.zoom()));
+        TopBottomPanel::bottom("status").frame(bar).show(ctx, |ui| {
+            ui.spacing_mut().interact_size.y = 18.0;
+            ui.horizontal(|ui| {
+                bars::status(ui, self.session.document(), self.canvas.zoom());
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| self.exports.show_progress(ui));
+            });
+        });
 
         let room = ctx.available_rect();
         let graph_side =
@@ -191,12 +214,13 @@ impl Editor {
             Command::New | Command::Open | Command::OpenLibrary(_) | Command::Quit => self.files.leave(command),
             Command::Save => self.files.save(ctx, session, None),
             Command::SaveAs => self.files.save_as(ctx, session, None),
-            Command::Export => match self.live.failure.as_ref().filter(|_| !self.live.is_busy()) {
-                Some(failure) => {
-                    session.refuse(&format!("nothing to export: {}", canvas::described(session.document(), failure)))
+            Command::Export | Command::ExportAgain => {
+                match self.live.failure.as_ref().filter(|_| !self.live.is_busy()) {
+                    Some(failure) => session
+                        .refuse(&format!("nothing to export: {}", canvas::described(session.document(), failure))),
+                    None => self.exports.begin(ctx, session, command == Command::ExportAgain),
                 }
-                None => self.files.export(ctx, session),
-            },
+            }
         }
     }
 
@@ -206,6 +230,7 @@ impl Editor {
         // A new worker, so that no picture of the old graph arrives late.
         self.live = Live::new(ctx, self.grower.clone(), self.viewport.uploader());
         self.viewport.clear();
+        self.exports.forget_graph();
         ctx.request_repaint();
     }
 

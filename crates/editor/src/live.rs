@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use spinney_core::Asset;
 use spinney_graph::{History, Problem};
 use spinney_pipeline::{Figure, Form, Grower, NodeReport, Update, Worker};
 use spinney_render::{Uploaded, Uploader};
@@ -25,6 +26,12 @@ pub struct Live {
     submitted: Option<(u64, Form)>,
     jobs: u64,
     answered: Option<u64>,
+    /// The last job whose levels of detail have come too.
+    settled: Option<u64>,
+    /// The revision when the pointer was last up.
+    undragged: u64,
+    /// The levels of detail, if there are several. After an edit they are those from before it for a moment.
+    pub asset: Option<Asset>,
     pub shown: Shown,
     /// Why the picture is out of date.
     pub failure: Option<Problem>,
@@ -54,6 +61,9 @@ impl Live {
             submitted: None,
             jobs: 0,
             answered: None,
+            settled: None,
+            undragged: 0,
+            asset: None,
             shown: Shown::default(),
             failure: None,
             reports: Arc::default(),
@@ -62,6 +72,11 @@ impl Live {
 
     /// Sends the document off if it has changed, or is wanted in another form.
     pub fn follow(&mut self, history: &History, form: Form, dragging: bool) {
+        if !dragging {
+            self.undragged = history.revision();
+        }
+        // Lower levels take too long to follow a drag.
+        let form = if history.revision() == self.undragged || form == Form::Skeleton { form } else { Form::Level(0) };
         if self.submitted.replace((history.revision(), form)) != self.submitted {
             self.jobs += 1;
             self.worker.submit(history.document().clone(), form, self.jobs, dragging);
@@ -74,6 +89,7 @@ impl Live {
         for (job, update, uploaded) in self.inbox.try_iter() {
             match update {
                 Update::Reports(reports) => (self.reports, self.answered) = (Arc::new(reports), Some(job)),
+                Update::Levels(asset) => (self.asset, self.settled) = (asset, Some(job)),
                 Update::Picture(picture) => match picture.figure {
                     Ok(figure) => {
                         let time = if uploaded.is_some() { picture.time } else { self.shown.time };
@@ -89,6 +105,16 @@ impl Live {
 
     pub fn is_busy(&self) -> bool {
         self.answered != Some(self.jobs)
+    }
+
+    /// Whether nothing more is on its way.
+    pub fn is_settled(&self) -> bool {
+        self.settled == Some(self.jobs)
+    }
+
+    /// The form that was last asked for.
+    pub fn form(&self) -> Option<Form> {
+        self.submitted.map(|(_, form)| form)
     }
 
     pub fn jobs(&self) -> u64 {

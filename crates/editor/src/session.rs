@@ -62,7 +62,7 @@ impl Session {
     pub fn origin(&self) -> Origin {
         let mut overrides = self.document().overrides_of(&self.saved);
         overrides.retain(|target, _| self.launched_with.contains(target));
-        Origin { graph: self.name.clone(), seed: self.document().seed(), overrides }
+        Origin { graph: self.name.clone(), seed: self.document().seed(), overrides, level: None }
     }
 
     /// The folder that dialogs open in, and that typed paths count from.

@@ -41,7 +41,9 @@ pub fn run(opened: Opened, changed: Document, library: Library) -> Result<(), Er
     let create = |creation: &eframe::CreationContext<'_>| -> Result<Box<dyn eframe::App>, _> {
         let state = creation.wgpu_render_state.as_ref().ok_or("it has no wgpu device")?;
         let gpu = Gpu { device: state.device.clone(), queue: state.queue.clone(), info: state.adapter.get_info() };
-        let host = Host { gpu, painter: state.renderer.clone(), library, system_dialogs: true };
+        let export_settings =
+            directories::ProjectDirs::from("", "", "spinney").map(|own| own.config_dir().join("export.ron"));
+        let host = Host { gpu, painter: state.renderer.clone(), library, system_dialogs: true, export_settings };
         Ok(Box::new(Editor::new(&creation.egui_ctx, host, opened, changed)))
     };
     eframe::run_native("Spinney", options, Box::new(create)).map_err(|error| match error {

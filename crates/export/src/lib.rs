@@ -1,42 +1,87 @@
-//! Writes a [`Model`] as glTF that opens untouched in any engine. It needs no GPU.
+//! Writes plants as glTF that opens untouched in any engine, or as a folder for Godot or three.js. It needs no GPU.
 
-mod buffer;
-mod container;
-mod document;
-mod materials;
-mod rig;
+mod gltf;
+mod godot;
+mod textures;
+mod three;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::path::Path;
 
-use spinney_core::Model;
-use spinney_core::limits::Limit;
+use spinney_core::Asset;
 
-/// Plain nodes that share a mesh are the only instancing that every engine reads, and engines crawl past this many.
-const NODES: Limit = Limit { most: 100_000, unit: "instances in one glTF file" };
+pub use gltf::{Format, Gltf, check_instances};
+pub use textures::Textures;
+pub use three::{is_own_page, page};
 
-/// The kind of file. Both hold everything, textures included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// Binary: `.glb`.
-    Glb,
-    /// JSON: `.gltf`.
+/// What an export is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Target {
+    /// Any engine: one file that holds everything.
+    #[default]
     Gltf,
+    /// three.js: compact files, a module that loads them, and a page.
+    Three,
+    /// Godot 4: scenes, with their textures and shaders.
+    Godot,
 }
 
-impl Format {
-    /// The format that a file's extension names.
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "glb" => Some(Self::Glb),
-            "gltf" => Some(Self::Gltf),
-            _ => None,
+impl Target {
+    /// Every target.
+    pub const ALL: [Self; 3] = [Self::Gltf, Self::Three, Self::Godot];
+
+    /// Its name on the command line.
+    pub fn name(self) -> &'static str {
+        ["gltf", "three", "godot"][self as usize]
+    }
+
+    /// The name of the file that an asset is opened by.
+    pub fn file_name(self, asset: &str) -> String {
+        format!("{asset}.{}", if self == Self::Godot { "tscn" } else { "glb" })
+    }
+
+    /// Writes `asset` under `name`, with whatever it needs that the folder has not yet been given.
+    pub fn write(self, asset: &Asset, name: &str, origin: &Origin, shared: Shared<'_>) -> Result<(), Error> {
+        let glb =
+            |gltf: Gltf<'_>| Ok(shared.folder.write(&self.file_name(name), &|file| gltf.write(Format::Glb, file))?);
+        match self {
+            Self::Gltf => glb(Gltf::new(asset, origin, shared.textures)?),
+            Self::Three => three::write_module(shared).and_then(|()| glb(Gltf::compact(asset, origin, shared)?)),
+            Self::Godot => godot::write(asset, name, origin, shared),
         }
     }
 }
 
-/// What regrows an exported plant. It is recorded in `asset.extras`.
+/// Where files go. Paths count from it, with `/` between their names.
+pub trait Folder: Sync {
+    /// Whether this is the first time that `path` has been claimed.
+    fn claim(&self, path: &str) -> bool;
+
+    /// Makes a file of what `contents` writes.
+    fn write(&self, path: &str, contents: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()>;
+}
+
+/// What the assets of one export have in common.
+#[derive(Clone, Copy)]
+pub struct Shared<'a> {
+    /// Where they go.
+    pub folder: &'a dyn Folder,
+    /// The pictures that have been encoded.
+    pub textures: &'a Textures,
+}
+
+impl Shared<'_> {
+    /// Writes what `make` gives, unless another asset has done so or is about to.
+    fn write_once(&self, path: &str, make: impl FnOnce() -> Result<Vec<u8>, Error>) -> Result<(), Error> {
+        if self.folder.claim(path) {
+            let bytes = make()?;
+            self.folder.write(path, &|file| file.write_all(&bytes))?;
+        }
+        Ok(())
+    }
+}
+
+/// What regrows an exported plant. Every export records it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Origin {
     /// The graph's name, which the scene and its nodes also take.
@@ -45,12 +90,24 @@ pub struct Origin {
     pub seed: u64,
     /// Values that differ from the graph's file, as `--set` takes them.
     pub overrides: BTreeMap<String, String>,
+    /// The level of detail, if it was exported alone.
+    pub level: Option<usize>,
+}
+
+impl Origin {
+    fn record(&self) -> serde_json::Value {
+        let mut record = serde_json::json!({ "graph": self.graph, "seed": self.seed, "overrides": self.overrides });
+        if let Some(level) = self.level {
+            record["lod"] = level.into();
+        }
+        record
+    }
 }
 
 /// Why nothing was exported.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// glTF cannot hold an empty mesh.
+    /// No target can hold an empty mesh.
     #[error("there is nothing to export: the plant has no stems")]
     Empty,
     /// Past a limit.
@@ -58,38 +115,14 @@ pub enum Error {
     TooLarge(#[from] spinney_core::Error),
     /// A texture could not be encoded.
     #[error("cannot encode a texture: {0}")]
-    Texture(#[from] image::ImageError),
+    Texture(String),
+    /// A mesh could not be compressed.
+    #[error("cannot compress a mesh: {0}")]
+    Compression(#[from] meshopt::Error),
     /// The JSON could not be written.
     #[error(transparent)]
     Json(#[from] serde_json::Error),
-}
-
-/// Refuses a number of placed meshes that a file cannot hold.
-pub fn check_instances(count: u64) -> Result<(), Error> {
-    if count == 0 { Err(Error::Empty) } else { Ok(NODES.check(count as f64, "`copies`")?) }
-}
-
-/// A model laid out as glTF, ready to write. It borrows the model's buffers instead of copying them.
-pub struct Gltf<'a> {
-    json: Vec<u8>,
-    buffer: buffer::Buffer<'a>,
-}
-
-impl<'a> Gltf<'a> {
-    /// Lays out `model`. All that can go wrong, but for the writing itself, does so here.
-    pub fn new(model: &'a Model, origin: &Origin) -> Result<Self, Error> {
-        check_instances(model.instances())?;
-        let (root, buffer) = document::assemble(model, origin)?;
-        let json = serde_json::to_vec(&root)?;
-        container::BYTES.check((json.len() + buffer.len()) as f64, "the size of the plant or its images")?;
-        Ok(Self { json, buffer })
-    }
-
-    /// Writes the file's bytes.
-    pub fn write(&self, format: Format, writer: impl Write) -> io::Result<()> {
-        match format {
-            Format::Glb => container::write_glb(&self.json, &self.buffer, writer),
-            Format::Gltf => container::write_gltf(&self.json, &self.buffer, writer),
-        }
-    }
+    /// A file could not be written.
+    #[error("cannot write it: {0}")]
+    Io(#[from] io::Error),
 }

@@ -1,11 +1,11 @@
-//! What a primitive's material asks of its vertices: flat shading, tangents and back faces.
+//! What a primitive's material asks of its vertices: flat shading and tangents.
 
 use glam::{Vec2, Vec3};
-use spinney_core::{Bounds, Build, Primitive, Tint};
+use spinney_core::{Bounds, Primitive, Tint};
 
 pub fn finished(mut primitive: Primitive) -> Primitive {
     if primitive.material.faceted {
-        facet(&mut primitive);
+        primitive = faceted(&primitive);
     }
     if primitive.material.normal_map.is_some() {
         add_tangents(&mut primitive);
@@ -13,37 +13,20 @@ pub fn finished(mut primitive: Primitive) -> Primitive {
     if primitive.tints.iter().all(|&tint| tint == Tint::NONE) {
         primitive.tints = Vec::new();
     }
-    if primitive.material.build == Build::PairedFaces {
-        add_back_faces(&mut primitive);
-    }
+
     primitive
 }
 
-/// The back has vertices of its own, a hair away. Sharing them would close the sheet, and Godot's
-/// importer, which spares only open edges, would then simplify the whole crown away.
-fn add_back_faces(primitive: &mut Primitive) {
-    let (count, fronts) = (primitive.positions.len() as u32, primitive.triangles.len());
-    primitive.repeat_vertices(&Vec::from_iter(0..count));
-    let Primitive { positions, triangles, bounds, .. } = primitive;
-    let hair = Vec3::NEG_Y * (1e-6 * bounds.min.y.abs().max(bounds.max.y.abs())).max(1e-5);
-    positions[count as usize..].iter_mut().for_each(|position| *position += hair);
-    *bounds = bounds.union(Bounds { min: bounds.min + hair, max: bounds.max });
-    triangles.extend_from_within(..);
-    triangles[fronts..]
-        .iter_mut()
-        .for_each(|triangle| *triangle = [triangle[0], triangle[2], triangle[1]].map(|corner| corner + count));
-}
-
 /// Gives each triangle vertices of its own.
-fn facet(primitive: &mut Primitive) {
-    let (shared, corners) = (primitive.positions.len(), std::mem::take(&mut primitive.triangles));
-    primitive.repeat_vertices(corners.as_flattened());
-    primitive.drop_vertices(shared);
-    primitive.triangles = (0..corners.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
-    for ([a, b, c], normals) in primitive.positions.as_chunks().0.iter().zip(primitive.normals.chunks_mut(3)) {
+fn faceted(smooth: &Primitive) -> Primitive {
+    let mut flat = Primitive::new(smooth.material.clone());
+    flat.copy_vertices(smooth, smooth.triangles.as_flattened());
+    flat.triangles =
+        (0..smooth.triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
+    for ([a, b, c], normals) in flat.positions.as_chunks().0.iter().zip(flat.normals.chunks_mut(3)) {
         normals.fill((b - a).cross(c - a).normalize_or(normals[0]));
     }
-    primitive.bounds = Bounds::around(primitive.positions.iter().copied());
+    Primitive { bounds: Bounds::around(flat.positions.iter().copied()), ..flat }
 }
 
 /// The ways on a triangle to the right and to the top of its texture, at no particular length.
@@ -88,6 +71,8 @@ fn add_tangents(primitive: &mut Primitive) {
             (sum - normal * sum.dot(normal)).try_normalize().unwrap_or_else(|| normal.any_orthonormal_vector());
         across.extend(if handedness < 0.0 { -1.0 } else { 1.0 }).to_array()
     };
-    primitive.repeat_vertices(&split);
+    let mut twins = Primitive::new(primitive.material.clone());
+    twins.copy_vertices(primitive, &split);
+    primitive.append(&twins, 0..split.len(), 0..0);
     primitive.tangents = sums.into_iter().zip(&primitive.normals).map(tangent).collect();
 }

@@ -5,6 +5,7 @@
 
 mod batch;
 mod finish;
+mod lod;
 mod motion;
 mod organs;
 mod raster;
@@ -18,30 +19,54 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 use spinney_core::plant::Body;
-use spinney_core::{Cancel, Error, Material, Mesh, Model, Plant, Primitive, Scene, limits};
+use spinney_core::{Cancel, Error, Material, Mesh, Model, Plant, Primitive, Rig, Scene, limits};
 
+pub use lod::Study;
 use motion::{Flexure, Gives, Motion};
-pub use raster::{Raster, Sample};
+pub use raster::{Raster, normal_texel};
 pub use skeleton::skeleton;
 use stems::Stems;
 
-/// The scene's triangles.
+/// The scene's triangles, at full detail.
 pub fn model(scene: &Scene, cancel: &Cancel) -> Result<Model, Error> {
     limits::TRIANGLES.check(scene.plant.stored_triangles(), "the size of the plant")?;
-    let mut model = Model { wind: scene.wind.map(|(wind, _)| wind), ..Model::default() };
+    let mut model = blank(scene);
     for part in scene.plant.parts().iter().filter(|part| !part.body.stems.is_empty()) {
-        let (body, flex) = (&*part.body, scene.wind.map(|(_, flex)| flex));
-        let (mut ringed, flexures) = rayon::join(|| rings::ringed(body), || flex.map(|flex| Flexure::of(body, flex)));
-        let mut motion = Motion::default();
-        if let Some(rigging) = scene.rigging {
-            let (banded, bands, rig) = motion::rigged(&ringed, rigging);
-            (ringed, motion.bands, motion.opens, model.rig) = (banded, Some(bands), rigging.grow.is_some(), Some(rig));
-        }
-        motion.gives = flex.zip(flexures).map(|(flex, flexures)| Gives::on(&ringed, flexures.into_iter(), flex));
+        let Prepared { body, motion, rig, .. } = Prepared::new(&part.body, scene);
         let placements = part.instances.iter().map(|instance| instance.placement).collect();
-        model.meshes.push(Mesh { primitives: primitives(&ringed, &motion, finish::finished, cancel)?, placements });
+        model.meshes.push(Mesh { primitives: primitives(&body, &motion, finish::finished, cancel)?, placements });
+        model.rig = rig;
     }
     Ok(model)
+}
+
+/// What every level of the scene has, but for its meshes and its rig.
+fn blank(scene: &Scene) -> Model {
+    Model { wind: scene.wind.map(|(wind, _)| wind), colliders: scene.colliders.clone(), ..Model::default() }
+}
+
+/// A body with its rings chosen, and all that it takes to move it.
+struct Prepared {
+    body: Body,
+    /// Empty if there is no wind.
+    flexures: Vec<Flexure>,
+    motion: Motion,
+    rig: Option<Rig>,
+}
+
+impl Prepared {
+    fn new(source: &Body, scene: &Scene) -> Self {
+        let flex = scene.wind.map(|(_, flex)| flex);
+        let flexures = || flex.map(|flex| Flexure::of(source, flex)).unwrap_or_default();
+        let ((mut body, flexures), mut motion) = (rayon::join(|| rings::ringed(source), flexures), Motion::default());
+        let rig = scene.rigging.map(|rigging| {
+            let (banded, bands, rig) = motion::rigged(&body, rigging);
+            (body, motion.bands, motion.opens) = (banded, Some(bands), rigging.grow.is_some());
+            rig
+        });
+        motion.gives = flex.map(|flex| Gives::on(&body, &flexures, flex));
+        Self { body, flexures, motion, rig }
+    }
 }
 
 /// A plant as one piece of geometry, instances and all, to be used as an organ or baked.

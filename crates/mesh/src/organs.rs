@@ -25,18 +25,25 @@ pub struct OrganBatch<'a> {
 
 /// Runs of organs, each with its material.
 pub fn batches<'a>(stems: &'a Stems<'a>) -> Vec<(Arc<Material>, OrganBatch<'a>)> {
-    let of_piece = |(set, piece): (&'a OrganSet, &'a Primitive)| {
-        // A two-sided material would turn bent normals dark on the back.
-        let bent = set.bent && piece.material.build == Build::Sheet;
-        let material = Arc::new(Material {
-            build: if bent { Build::PairedFaces } else { piece.material.build },
-            ..Material::clone(&piece.material)
-        });
-        let runs = set.anchors.chunks(BATCH_VERTICES.div_ceil(piece.positions.len()));
-        runs.map(move |anchors| (material.clone(), OrganBatch { stems, set, piece, bent, anchors }))
-    };
     let pieces = stems.body.organs.iter().flat_map(|set| set.shape.iter().map(move |piece| (set, piece)));
-    pieces.filter(|(_, piece)| !piece.triangles.is_empty()).flat_map(of_piece).collect()
+    pieces
+        .filter(|(_, piece)| !piece.triangles.is_empty())
+        .flat_map(|(set, piece)| batches_of(stems, set, piece))
+        .collect()
+}
+
+/// The same for one piece of one set's shape.
+pub fn batches_of<'a>(
+    stems: &'a Stems<'a>,
+    set: &'a OrganSet,
+    piece: &'a Primitive,
+) -> Vec<(Arc<Material>, OrganBatch<'a>)> {
+    // A two-sided material would turn bent normals dark on the back.
+    let bent = set.bent && piece.material.build == Build::Sheet;
+    let build = if bent { Build::PairedFaces } else { piece.material.build };
+    let material = Arc::new(Material { build, ..Material::clone(&piece.material) });
+    let runs = set.anchors.chunks(BATCH_VERTICES.div_ceil(piece.positions.len()));
+    runs.map(|anchors| (material.clone(), OrganBatch { stems, set, piece, bent, anchors })).collect()
 }
 
 impl Batch for OrganBatch<'_> {

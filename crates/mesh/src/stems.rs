@@ -13,6 +13,8 @@ use crate::tube::{Collar, Tube};
 /// A body, with what each stem must know of its neighbours.
 pub struct Stems<'a> {
     pub body: &'a Body,
+    /// Whether each is meshed; empty if all are.
+    shown: &'a [bool],
     /// Whether a tube continues it.
     continued: Vec<bool>,
     /// Metres of stem between the ground and its base, so that bark runs on through forks.
@@ -21,16 +23,21 @@ pub struct Stems<'a> {
 
 impl<'a> Stems<'a> {
     pub fn of(body: &'a Body) -> Self {
+        Self::showing(body, &[])
+    }
+
+    pub fn showing(body: &'a Body, shown: &'a [bool]) -> Self {
         let mut continued = vec![false; body.stems.len()];
         let mut base_distance = vec![0.0; body.stems.len()];
         for (index, stem) in body.stems.iter().enumerate() {
             if let Some(at) = stem.parent {
                 let parent = at.stem as usize;
-                continued[parent] |= stem.continues().is_some() && !body.style_of(stem).ribbon;
+                continued[parent] |=
+                    stem.continues().is_some() && !body.style_of(stem).ribbon && shown.get(index) != Some(&false);
                 base_distance[index] = base_distance[parent] + at.place * body.tip_of(&body.stems[parent]).distance;
             }
         }
-        Self { body, continued, base_distance }
+        Self { body, shown, continued, base_distance }
     }
 
     /// The stem at `index` as a tube, unless it is a ribbon.
@@ -58,6 +65,13 @@ impl<'a> Stems<'a> {
     /// Metres of stem between the ground and the base of the one at `index`.
     pub fn base_distance(&self, index: usize) -> f32 {
         self.base_distance[index]
+    }
+
+    /// The triangles of each stem.
+    pub fn triangles(&self) -> Vec<usize> {
+        (0..self.body.stems.len())
+            .map(|index| StemBatch { stems: self, range: index..index + 1 }.size().triangles)
+            .collect()
     }
 
     /// Runs of stems of one style, each with its material.
@@ -88,7 +102,7 @@ pub struct StemBatch<'a> {
 impl StemBatch<'_> {
     fn describe(&self, sink: &mut impl Sink) {
         let Stems { body, base_distance, .. } = self.stems;
-        for index in self.range.clone() {
+        for index in self.range.clone().filter(|&index| self.stems.shown.get(index) != Some(&false)) {
             let stem = &body.stems[index];
             match self.stems.tube(index) {
                 Some(tube) => tube.describe(

@@ -58,6 +58,8 @@ mod arrange {
     pub mod transform;
 }
 mod scene {
+    pub mod collider;
+    pub mod lod;
     pub mod rig;
     pub mod wind;
 }
@@ -108,6 +110,8 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
         arrange::prop::declaration(),
         scene::wind::declaration(),
         scene::rig::declaration(),
+        scene::collider::declaration(),
+        scene::lod::declaration(),
         fields::parameter::declaration(),
         fields::random::declaration(),
         fields::noise::declaration(),

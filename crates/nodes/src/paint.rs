@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use spinney_core::{Cancel, Error, Image, Key, Texel};
+use spinney_mesh::normal_texel;
 
 /// One texel of a surface.
 #[derive(Clone, Copy)]
@@ -66,12 +67,6 @@ impl Painting {
             ))
         })
     }
-}
-
-/// A normal as a normal map stores it.
-#[inline]
-pub fn normal_texel(normal: Vec3) -> Texel {
-    (normal.normalize_or(Vec3::Z) * 127.5 + 128.0).extend(255.0).to_array().map(|level| level as u8)
 }
 
 /// 0 up to `from`, 1 past `to`, and smooth between. `from` may be the greater.

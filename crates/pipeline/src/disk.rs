@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
@@ -66,19 +66,23 @@ impl Files for Disk {
     }
 }
 
+/// The real file that `path` names, with its folder made, if a new one may take its place.
+pub fn replaceable(path: &Path) -> io::Result<PathBuf> {
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    // Renaming into place would get past both, and neither is the user's wish.
+    match fs::metadata(&target) {
+        Ok(old) if !old.is_file() => Err(io::Error::other("it is not a file")),
+        Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        _ => target.parent().map_or(Ok(()), fs::create_dir_all).map(|()| target),
+    }
+}
+
 /// Writes a file whole or not at all, making its folder if need be. A link is written through.
 pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let attempt = || {
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        // Renaming into place would get past both, and neither is the user's wish.
-        match fs::metadata(&target) {
-            Ok(old) if !old.is_file() => return Err(io::Error::other("it is not a file")),
-            Ok(old) if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
-            _ => target.parent().map_or(Ok(()), fs::create_dir_all)?,
-        }
-        let mut file = AtomicWriteFile::open(target)?;
+        let mut file = AtomicWriteFile::open(replaceable(path)?)?;
         write(&mut file)?;
         file.commit()
     };
-    attempt().map_err(|error| Error::of_file(path, format_args!("cannot write it: {error}")))
+    attempt().map_err(|error| Error::unwritable(path, &error))
 }

@@ -17,6 +17,10 @@ impl Error {
     pub fn of_file(path: &Path, cause: impl fmt::Display) -> Self {
         Self { file: Some(path.display().to_string()), problem: Problem::new(&[], cause.to_string()) }
     }
+
+    pub(crate) fn unwritable(path: &Path, cause: &std::io::Error) -> Self {
+        Self::of_file(path, format_args!("cannot write it: {cause}"))
+    }
 }
 
 impl From<Problem> for Error {

@@ -1,14 +1,15 @@
 use std::hash::Hash;
-use std::path::Path;
 use std::sync::Arc;
 
-use spinney_core::{Cancel, Digest, Model, Scene, Skeleton};
-use spinney_export::{Format, Gltf, Origin};
+use rayon::prelude::*;
+use spinney_core::{Asset, Cancel, Digest, Error, Level, Model, Scene, Skeleton};
+use spinney_export::Target;
 use spinney_graph::eval::{Evaluator, Failure, Run};
-use spinney_graph::{Document, Value, WireType};
+use spinney_graph::{Document, WireType};
+use spinney_mesh::Study;
 
 use crate::disk::Disk;
-use crate::{Error, Library, write_atomically};
+use crate::{Export, Library};
 
 /// Turns documents into models, and remembers enough to redo only what an edit changed.
 #[derive(Debug)]
@@ -28,23 +29,40 @@ impl Grower {
         self.evaluator.run(document, &self.disk, cancel)
     }
 
-    /// The model of the document's output.
+    /// The first level of the document's output.
     pub fn model(&self, document: &Document, cancel: &Cancel) -> Result<Arc<Model>, Failure> {
-        let run = self.run(document, cancel);
-        self.model_of(&run, run.output_id()?, cancel)
+        Ok(self.level(document, 0, cancel)?.model)
     }
 
-    /// The same, unless glTF could not hold it. That is known before it is meshed.
-    pub fn exportable_model(&self, document: &Document) -> Result<Arc<Model>, Failure> {
-        let cancel = Cancel::default();
-        let run = self.run(document, &cancel);
-        let output = run.output_id()?;
-        if let Value::Scene(scene) = &run.node(output)?.value {
-            let standing = scene.plant.parts().iter().filter(|part| !part.body.stems.is_empty());
-            let instances = standing.map(|part| part.instances.len() as u64).sum();
-            spinney_export::check_instances(instances).map_err(|error| Failure::new(error.to_string()).on(output))?;
-        }
-        self.model_of(&run, output, &cancel)
+    /// One level of it. No other is built.
+    pub fn level(&self, document: &Document, number: usize, cancel: &Cancel) -> Result<Level, Failure> {
+        self.output(document, cancel)?.level(number)
+    }
+
+    /// All its levels.
+    pub fn asset(&self, document: &Document, cancel: &Cancel) -> Result<Asset, Failure> {
+        self.output(document, cancel)?.asset()
+    }
+
+    /// Those that an export holds: of a rigged plant, the first alone.
+    pub(crate) fn exported_asset(&self, document: &Document, cancel: &Cancel) -> Result<Asset, Failure> {
+        let grown = self.output(document, cancel)?;
+        if grown.scene.rigging.is_some() { Ok(Asset::new(vec![grown.level(0)?])) } else { grown.asset() }
+    }
+
+    /// Its structure, with no mesh.
+    pub fn skeleton(&self, document: &Document) -> Result<Arc<Skeleton>, Failure> {
+        self.output(document, &Cancel::default())?.skeleton()
+    }
+
+    /// Refuses what can be known to fail before anything is meshed.
+    pub(crate) fn check_export(&self, document: &Document, export: &Export, cancel: &Cancel) -> Result<(), Failure> {
+        let grown = self.output(document, cancel)?;
+        let standing = grown.scene.plant.parts().iter().filter(|part| !part.body.stems.is_empty());
+        let instances: u64 = standing.map(|part| part.instances.len() as u64).sum();
+        let as_nodes = if export.target == Target::Gltf { instances } else { instances.min(1) };
+        spinney_export::check_instances(as_nodes).map_err(|error| Failure::new(error.to_string()).on(&grown.id))?;
+        grown.check_level(export.level.unwrap_or(0))
     }
 
     /// Every node's failure, once each, whether or not the node reaches the output.
@@ -53,51 +71,110 @@ impl Grower {
         let run = self.run(document, &cancel);
         let own_failure = |id: &str| run.node(id).err().filter(|failure| failure.node.as_deref() == Some(id));
         let failures: Vec<Failure> = document.upstream_first().into_iter().filter_map(own_failure).collect();
-        if failures.is_empty() { self.exportable_model(document).err().into_iter().collect() } else { failures }
+        let exported = || {
+            self.check_export(document, &Export::default(), &cancel)
+                .and_then(|()| self.exported_asset(document, &cancel))
+        };
+        if failures.is_empty() { exported().err().into_iter().collect() } else { failures }
     }
 
-    /// The structure of the document's output, with no mesh.
-    pub fn skeleton(&self, document: &Document) -> Result<Arc<Skeleton>, Failure> {
-        let cancel = Cancel::default();
-        let run = self.run(document, &cancel);
-        self.skeleton_of(&run, run.output_id()?)
+    fn output<'a>(&'a self, document: &Document, cancel: &'a Cancel) -> Result<Grown<'a>, Failure> {
+        let run = self.run(document, cancel);
+        self.grown(&run, run.output_id()?, cancel)
     }
 
-    /// The model of a node that gives a plant or a scene.
-    pub(crate) fn model_of(&self, run: &Run<'_>, id: &str, cancel: &Cancel) -> Result<Arc<Model>, Failure> {
-        self.made(run, id, "model", |scene| spinney_mesh::model(scene, cancel), Model::bytes)
-    }
-
-    pub(crate) fn skeleton_of(&self, run: &Run<'_>, id: &str) -> Result<Arc<Skeleton>, Failure> {
-        let bytes = |made: &Skeleton| size_of_val(&made.internodes[..]) + size_of_val(&made.leaves[..]);
-        self.made(run, id, "skeleton", |scene| spinney_mesh::skeleton(&scene.plant), bytes)
-    }
-
-    /// What `make` gives for the scene of a node. It is cached under `kind`.
-    fn made<T: Send + Sync + 'static>(
-        &self,
-        run: &Run<'_>,
-        id: &str,
-        kind: impl Hash,
-        make: impl FnOnce(&Scene) -> Result<T, spinney_core::Error>,
-        bytes: impl FnOnce(&T) -> usize,
-    ) -> Result<Arc<T>, Failure> {
+    /// The result of a node that gives a plant or a scene.
+    pub(crate) fn grown<'a>(&'a self, run: &Run<'_>, id: &str, cancel: &'a Cancel) -> Result<Grown<'a>, Failure> {
         let result = run.node(id)?;
-        let key = Digest::of((kind, result.identity));
-        if let Some(made) = self.evaluator.recall(key) {
-            return Ok(made);
-        }
         let scene = Arc::<Scene>::try_from(result.value.clone().entering(WireType::Scene));
         let scene = scene.map_err(|given| Failure::new(format!("{} cannot be shown", given.with_article())).on(id))?;
-        let made = Arc::new(make(&scene).map_err(|error| Failure::from(error).on(id))?);
-        self.evaluator.store(key, made.clone(), bytes(&made));
-        Ok(made)
+        Ok(Grown { scene, id: id.into(), identity: result.identity, cache: &self.evaluator, cancel })
     }
 }
 
-/// Writes `model` as the kind of glTF file that `path` ends in, atomically.
-pub fn export(model: &Model, origin: &Origin, path: &Path) -> Result<(), Error> {
-    let format = Format::of(path).ok_or_else(|| Error::of_file(path, "an export's name must end in .glb or .gltf"))?;
-    let gltf = Gltf::new(model, origin).map_err(|error| Error::of_file(path, error))?;
-    write_atomically(path, |writer| gltf.write(format, writer))
+/// A scene, and what is made of it on demand.
+pub(crate) struct Grown<'a> {
+    scene: Arc<Scene>,
+    /// The node that gave it.
+    id: String,
+    identity: Digest,
+    cache: &'a Evaluator,
+    cancel: &'a Cancel,
+}
+
+impl Grown<'_> {
+    pub fn levels(&self) -> usize {
+        self.scene.lod.as_ref().map_or(1, |lod| lod.levels())
+    }
+
+    fn check_level(&self, number: usize) -> Result<(), Failure> {
+        let has = match self.levels() {
+            count if number < count => return Ok(()),
+            1 if self.scene.lod.is_none() => "only level 0; a lod node makes more".into(),
+            count => format!("levels 0 to {}", count - 1),
+        };
+        Err(Failure::new(format!("there is no level {number}: the graph has {has}")))
+    }
+
+    pub fn skeleton(&self) -> Result<Arc<Skeleton>, Failure> {
+        let bytes = |made: &Skeleton| size_of_val(&made.internodes[..]) + size_of_val(&made.leaves[..]);
+        self.cached("skeleton", || spinney_mesh::skeleton(&self.scene.plant), bytes)
+    }
+
+    pub fn level(&self, number: usize) -> Result<Level, Failure> {
+        self.check_level(number)?;
+        Ok(self.built(&[number])?.remove(0))
+    }
+
+    pub fn asset(&self) -> Result<Asset, Failure> {
+        Ok(Asset::new(self.built(&Vec::from_iter(0..self.levels()))?))
+    }
+
+    pub fn lineup(&self) -> Result<Arc<Model>, Failure> {
+        let asset = self.asset()?;
+        self.cached("lineup", || Ok(asset.lineup()), Model::bytes)
+    }
+
+    /// The levels of these numbers. Those with the same budget are one model.
+    fn built(&self, numbers: &[usize]) -> Result<Vec<Level>, Failure> {
+        let full = self.cached("model", || spinney_mesh::model(&self.scene, self.cancel), Model::bytes)?;
+        let fits =
+            |budget: &Option<u32>| full.meshes.is_empty() || budget.is_some_and(|most| full.triangles() <= most.into());
+        let Some(lod) = &self.scene.lod else { return Ok(vec![full.into()]) };
+        let budgets: Vec<Option<u32>> = numbers.iter().map(|&number| lod.budgets.get(number).copied()).collect();
+        let mut needed: Vec<Option<u32>> = budgets.iter().copied().filter(|budget| !fits(budget)).collect();
+        needed.dedup();
+        let study = (!needed.is_empty())
+            .then(|| self.cached("study", || Study::of(&self.scene, lod, self.cancel), Study::bytes));
+        let reduced = match study.transpose()? {
+            Some(study) => {
+                let bytes = |level: &Level| level.model.bytes() + 6 * (lod.resolution * lod.resolution) as usize;
+                let level = |&budget| self.cached(("level", budget), || study.level(budget, self.cancel), bytes);
+                needed.par_iter().map(level).collect::<Result<Vec<_>, _>>()?
+            }
+            None => Vec::new(),
+        };
+        let level = |budget| {
+            needed
+                .iter()
+                .position(|known| known == budget)
+                .map_or_else(|| full.clone().into(), |at| Level::clone(&reduced[at]))
+        };
+        Ok(budgets.iter().map(level).collect())
+    }
+
+    fn cached<T: Send + Sync + 'static>(
+        &self,
+        kind: impl Hash,
+        make: impl FnOnce() -> Result<T, Error>,
+        bytes: impl FnOnce(&T) -> usize,
+    ) -> Result<Arc<T>, Failure> {
+        let key = Digest::of((kind, self.identity));
+        if let Some(made) = self.cache.recall(key) {
+            return Ok(made);
+        }
+        let made = Arc::new(make().map_err(|error| Failure::from(error).on(&self.id))?);
+        self.cache.store(key, made.clone(), bytes(&made));
+        Ok(made)
+    }
 }

@@ -3,16 +3,19 @@
 
 mod disk;
 mod error;
+mod export;
 mod grower;
 mod library;
 mod opened;
+mod staging;
 mod worker;
 
 pub use disk::write_atomically;
 pub use error::Error;
-pub use grower::{Grower, export};
+pub use export::{Export, Source, Written};
+pub use grower::Grower;
 pub use library::Library;
 pub use opened::{Opened, fingerprint, save};
-pub use spinney_export::{Format, Origin};
+pub use spinney_export::{Format, Origin, Target};
 pub use spinney_nodes::catalog;
 pub use worker::{Figure, Form, NodeReport, Picture, Update, Worker};

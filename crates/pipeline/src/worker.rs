@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use spinney_core::{Cancel, Error, Model, Skeleton};
+use spinney_core::{Asset, Cancel, Error, Model, Skeleton};
 use spinney_graph::eval::{Failure, Run};
 use spinney_graph::{Document, WireType};
 
@@ -14,12 +14,16 @@ use crate::Grower;
 /// that even a slow graph delivers pictures.
 const PATIENCE: Duration = Duration::from_millis(300);
 
+/// Lower levels wait for this long a pause, so that they take no time from a drag.
+const PAUSE: Duration = Duration::from_millis(120);
+
 /// The form in which the plant is asked for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
-    /// Its triangles.
-    #[default]
-    Model,
+    /// The triangles of this level of detail, or of the last that it has.
+    Level(usize),
+    /// All its levels side by side.
+    Lineup,
     /// Its structure, which takes no meshing.
     Skeleton,
 }
@@ -64,13 +68,15 @@ pub struct Picture {
 /// A node's own time, or its own error. A node that waits on a failed one has no report.
 pub type NodeReport = Result<Duration, String>;
 
-/// What the worker delivers for each document: first the picture, then the reports.
+/// What the worker delivers for each document: first the picture, then the reports, and after a pause the levels.
 #[derive(Debug)]
 pub enum Update {
     /// The result of the output.
     Picture(Picture),
     /// Every node's outcome, by id.
     Reports(BTreeMap<String, NodeReport>),
+    /// Every level of detail; none if there is only one, or they cannot be made.
+    Levels(Option<Asset>),
 }
 
 struct Job {
@@ -100,9 +106,10 @@ impl Worker {
         let (jobs, queue) = mpsc::channel::<Job>();
         let (note_delivery, delivered) = mpsc::channel();
         std::thread::spawn(move || {
-            while let Ok(oldest) = queue.recv() {
+            let mut waiting = None;
+            while let Some(oldest) = waiting.take().or_else(|| queue.recv().ok()) {
                 let job = queue.try_iter().last().unwrap_or(oldest);
-                let picture = picture(&grower, &job);
+                let (picture, shown) = picture(&grower, &job);
                 let failure = picture.figure.as_ref().err().cloned();
                 if failure.as_ref().is_some_and(|failure| failure.error == Error::Cancelled) {
                     continue;
@@ -111,6 +118,15 @@ impl Worker {
                 note_delivery.send(()).ok();
                 if let Ok(reports) = reports(&grower.run(&job.document, &job.superseded), &job, failure) {
                     deliver(job.revision, Update::Reports(reports));
+                }
+                let run = grower.run(&job.document, &job.superseded);
+                let grown = shown
+                    .and_then(|id| grower.grown(&run, id, &job.superseded).ok())
+                    .filter(|grown| grown.levels() > 1);
+                waiting = grown.as_ref().and_then(|_| queue.recv_timeout(PAUSE).ok());
+                let levels = grown.filter(|_| waiting.is_none()).and_then(|grown| grown.asset().ok());
+                if job.superseded.check().is_ok() {
+                    deliver(job.revision, Update::Levels(levels));
                 }
             }
         });
@@ -145,17 +161,22 @@ impl Drop for Worker {
     }
 }
 
-fn picture(grower: &Grower, Job { document, form, cancel, .. }: &Job) -> Picture {
+/// The picture, and the node that it shows.
+fn picture<'a>(grower: &Grower, Job { document, form, cancel, .. }: &'a Job) -> (Picture, Option<&'a str>) {
     let started = Instant::now();
     let run = grower.run(document, cancel);
     let output = document.output().filter(|output| !document.nodes()[*output].wires.is_empty());
     let stand_in = if output.is_some() { None } else { furthest_plant(document, &run) };
-    let figure = match (output.or(stand_in), form) {
-        (Some(id), Form::Model) => grower.model_of(&run, id, cancel).map(Figure::Model),
-        (Some(id), Form::Skeleton) => grower.skeleton_of(&run, id).map(Figure::Skeleton),
-        (None, _) => cancel.check().map(|()| Figure::default()).map_err(Failure::from),
+    let figure = match output.or(stand_in) {
+        Some(id) => grower.grown(&run, id, cancel).and_then(|grown| match *form {
+            Form::Level(number) => grown.level(number.min(grown.levels() - 1)).map(|level| Figure::Model(level.model)),
+            Form::Lineup => grown.lineup().map(Figure::Model),
+            Form::Skeleton => grown.skeleton().map(Figure::Skeleton),
+        }),
+        None => cancel.check().map(|()| Figure::default()).map_err(Failure::from),
     };
-    Picture { figure, stand_in: stand_in.map(String::from), time: started.elapsed() }
+    let shown = output.or(stand_in).filter(|_| figure.is_ok());
+    (Picture { figure, stand_in: stand_in.map(String::from), time: started.elapsed() }, shown)
 }
 
 /// The working plant node at the end of the longest chain: what the user is most likely building.

@@ -28,9 +28,9 @@ fn worker() -> (Worker, mpsc::Receiver<u64>) {
 fn a_finished_edit_cancels_a_long_job() {
     let (mut worker, pictures) = worker();
     let quick = walk(5);
-    worker.submit(walk(9_000_000), Form::Model, 1, false);
+    worker.submit(walk(9_000_000), Form::Level(0), 1, false);
     std::thread::sleep(Duration::from_millis(20));
-    worker.submit(quick, Form::Model, 2, false);
+    worker.submit(quick, Form::Level(0), 2, false);
     assert_eq!(pictures.recv(), Ok(2));
 }
 
@@ -41,10 +41,10 @@ fn a_drag_that_outruns_the_graph_still_gets_pictures_and_ends_on_the_newest() {
     while seen < 3 {
         revision += 1;
         assert!(revision < 50_000, "no pictures came");
-        worker.submit(walk(300_000 + revision), Form::Model, revision, true);
+        worker.submit(walk(300_000 + revision), Form::Level(0), revision, true);
         std::thread::sleep(Duration::from_millis(1));
         seen += pictures.try_iter().count();
     }
-    worker.submit(walk(5), Form::Model, revision + 1, true);
+    worker.submit(walk(5), Form::Level(0), revision + 1, true);
     assert!(pictures.iter().any(|delivered| delivered == revision + 1));
 }

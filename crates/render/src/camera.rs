@@ -69,6 +69,13 @@ impl Camera {
         self.distance = (MARGIN * height.max(radius / aspect) / HALF_HEIGHT + 0.25 * radius).max(1e-3);
     }
 
+    /// Where a point lies in a picture of this width over height, from -1 to 1 rightward and upward; none if it is behind.
+    pub fn project(&self, point: Vec3, aspect: f32) -> Option<Vec2> {
+        let (view, projection) = self.matrices(aspect);
+        let clip = projection * view * point.extend(1.0);
+        (clip.w > 0.0).then(|| Vec2::new(clip.x, clip.y) / clip.w)
+    }
+
     /// The view and the projection. Depth runs from 1 at the near plane to 0 at infinity.
     pub(crate) fn matrices(&self, aspect: f32) -> (Mat4, Mat4) {
         let projection = directx::perspective_infinite_reverse(2.0 * HALF_HEIGHT.atan(), aspect, self.distance / 500.0);

@@ -33,6 +33,8 @@ pub struct Look {
     pub moment: Option<Moment>,
     /// Whether a rig's bones show through.
     pub bones: bool,
+    /// Whether its colliders do.
+    pub colliders: bool,
     /// What colours a skeleton.
     pub measure: Measure,
 }

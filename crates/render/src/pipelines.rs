@@ -141,7 +141,8 @@ impl Pipelines {
         };
         let ((vertex, buffers), fragment) = match pass {
             Pass::Plant(gait, Build::Solid) => (moving(gait, "vertex"), Some("solid_fragment")),
-            Pass::Plant(gait, _) => (moving(gait, "vertex"), Some("thin_fragment")),
+            Pass::Plant(gait, Build::Sheet) => (moving(gait, "vertex"), Some("sheet_fragment")),
+            Pass::Plant(gait, _) => (moving(gait, "vertex"), Some("card_fragment")),
             Pass::Shadow(gait, cut) => (moving(gait, "shadow_vertex"), cut.then_some("cutout_shadow_fragment")),
             Pass::Strokes(vertex) => ((vertex.into(), vec![STROKES]), Some("stroke_fragment")),
             Pass::Backdrop => (("backdrop_vertex".into(), Vec::new()), Some("backdrop_fragment")),
@@ -172,8 +173,7 @@ impl Pipelines {
                     Pass::Strokes(_) => wgpu::PrimitiveTopology::TriangleStrip,
                     _ => wgpu::PrimitiveTopology::TriangleList,
                 },
-                cull_mode: matches!(pass, Pass::Plant(_, Build::Solid | Build::PairedFaces))
-                    .then_some(wgpu::Face::Back),
+                cull_mode: matches!(pass, Pass::Plant(_, Build::Solid | Build::OneFace)).then_some(wgpu::Face::Back),
                 ..Default::default()
             },
             depth_stencil: Some(wgpu::DepthStencilState {
@@ -185,7 +185,7 @@ impl Pipelines {
             }),
             multisample: wgpu::MultisampleState {
                 count,
-                alpha_to_coverage_enabled: matches!(pass, Pass::Plant(_, Build::Sheet | Build::PairedFaces)),
+                alpha_to_coverage_enabled: matches!(pass, Pass::Plant(_, build) if build != Build::Solid),
                 ..Default::default()
             },
             multiview: None,

@@ -131,7 +131,7 @@ impl Renderer {
         if self.shadowed.replace((look.sun, look.moment)) != self.shadowed {
             self.draw_shadow(&mut encoder, gait);
         }
-        self.draw_scene(&mut encoder, &target, gait, look.bones);
+        self.draw_scene(&mut encoder, &target, gait, look);
         self.gpu.queue.submit([encoder.finish()]);
         Ok(&self.target.insert(target).picture)
     }
@@ -180,7 +180,7 @@ impl Renderer {
         self.draw_model(&mut pass, gait, |draw| Pass::Shadow(gait, draw.build != Build::Solid && draw.textured));
     }
 
-    fn draw_scene(&mut self, encoder: &mut wgpu::CommandEncoder, target: &Target, gait: Gait, bones: bool) {
+    fn draw_scene(&mut self, encoder: &mut wgpu::CommandEncoder, target: &Target, gait: Gait, look: &Look) {
         let picture = target.picture.create_view(&Default::default());
         let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Discard };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -195,7 +195,9 @@ impl Renderer {
         pass.set_bind_group(2, &self.light_group, &[]);
         self.draw_model(&mut pass, gait, |draw| Pass::Plant(gait, draw.build));
         pass.set_bind_group(1, &self.blank_surface, &[]);
-        for strokes in self.model.skeleton.iter().chain(self.model.bones.iter().filter(|_| bones)) {
+        let (bones, colliders) =
+            (self.model.bones.iter().filter(|_| look.bones), self.model.colliders.iter().filter(|_| look.colliders));
+        for strokes in self.model.skeleton.iter().chain(bones).chain(colliders) {
             pass.set_pipeline(self.pipelines.get(&self.gpu.device, Pass::Strokes(strokes.shader)));
             pass.set_vertex_buffer(0, strokes.instances.slice(..));
             pass.draw(0..strokes.corners, 0..strokes.count);

@@ -3,9 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use spinney_core::plant::Placement;
-use spinney_core::{Bounds, Build, Digest, Give, Image, Joint, Material, Model, Primitive, Skeleton, Stroke, Tint};
+use spinney_core::{
+    Bounds, Build, Collider, Digest, Give, Image, Joint, Material, Model, Primitive, Skeleton, Stroke, Tint,
+};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::BufferUsages;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
@@ -26,6 +28,8 @@ pub(crate) struct Draw {
     pub placements: Arc<wgpu::Buffer>,
     pub surface: wgpu::BindGroup,
     pub triangles: u32,
+    /// How often each counts.
+    pub faces: u64,
     pub instances: u32,
     pub build: Build,
     pub textured: bool,
@@ -46,6 +50,7 @@ pub struct Uploaded {
     pub(crate) draws: Vec<Draw>,
     pub(crate) skeleton: Vec<Strokes>,
     pub(crate) bones: Option<Strokes>,
+    pub(crate) colliders: Option<Strokes>,
     pub(crate) movements: Movements,
     pub(crate) sky: wgpu::TextureView,
     pub(crate) sky_box: Bounds,
@@ -55,6 +60,11 @@ impl Uploaded {
     /// Its clips, and then its wind.
     pub fn playables(&self) -> Vec<Playable> {
         self.movements.playables()
+    }
+
+    /// Whether it has any to show.
+    pub fn has_colliders(&self) -> bool {
+        self.colliders.is_some()
     }
 
     /// The joints of its rig.
@@ -69,7 +79,7 @@ impl Uploaded {
 
     /// The triangles that are drawn: fewer than the model's if it is too much for the adapter.
     pub fn triangles(&self) -> u64 {
-        self.draws.iter().map(|draw| u64::from(draw.triangles) * u64::from(draw.instances)).sum()
+        self.draws.iter().map(|draw| u64::from(draw.triangles) * draw.faces * u64::from(draw.instances)).sum()
     }
 }
 
@@ -133,12 +143,14 @@ impl Uploader {
             ..texture::flat([1, 1], wgpu::TextureFormat::R8Unorm, wgpu::TextureUsages::TEXTURE_BINDING)
         };
 
+        let colliders: Vec<Stroke> = model.colliders.iter().map(solid).collect();
         let bones = model.rig.as_ref().map(|rig| Vec::from_iter(rig.joints.iter().map(bone)));
         Uploaded {
             bounds,
             draws,
             skeleton: Vec::new(),
             bones: bones.map(|bones| self.strokes("bone_vertex", 14, &bones)),
+            colliders: (!colliders.is_empty()).then(|| self.strokes("collider_vertex", 14, &colliders)),
             movements: Movements::of(model),
             sky: texture::filled(&self.gpu, &descriptor, &shares),
             sky_box: shade.bounds(),
@@ -204,6 +216,7 @@ impl Uploader {
             placements: placements.clone(),
             surface: self.surface(&primitive.material),
             triangles: triangles.len() as u32,
+            faces: primitive.material.faces(),
             instances: instances as u32,
             build: primitive.material.build,
             textured: primitive.material.color_map.is_some(),
@@ -248,8 +261,16 @@ impl Uploader {
     }
 }
 
+fn stroke(ends: [Vec3; 2], radii: [f32; 2], rotation: Quat) -> Stroke {
+    let side = (rotation * Vec3::X * 127.0).extend(0.0).to_array().map(|part| part as i8);
+    Stroke { from: ends[0], from_radius: radii[0], to: ends[1], to_radius: radii[1], side, measures: [0; 4] }
+}
+
 fn bone(joint: &Joint) -> Stroke {
-    let (from, side) = (joint.rest.translation, joint.rest.rotation * Vec3::X * 127.0);
-    let (from_radius, side) = (0.035 * from.distance(joint.end), side.extend(0.0).to_array().map(|part| part as i8));
-    Stroke { from, from_radius, to: joint.end, to_radius: 0.0, side, measures: [0; 4] }
+    let from = joint.rest.translation;
+    stroke([from, joint.end], [0.035 * from.distance(joint.end), 0.0], joint.rest.rotation)
+}
+
+fn solid(collider: &Collider) -> Stroke {
+    stroke(collider.ends, collider.radii, collider.rotation())
 }

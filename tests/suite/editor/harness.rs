@@ -1,6 +1,6 @@
 //! Runs the editor with no window. Widgets are found by their accessibility names, and worked by pointer and keys.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use eframe::egui::mutex::RwLock;
@@ -28,6 +28,10 @@ pub struct Harness {
 
 impl Harness {
     pub fn new(opened: Opened) -> Self {
+        Self::remembering(opened, None)
+    }
+
+    pub fn remembering(opened: Opened, export_settings: Option<PathBuf>) -> Self {
         let (ctx, gpu) = (egui::Context::default(), Gpu::headless().unwrap());
         ctx.enable_accesskit();
         let painter = Arc::new(RwLock::new(egui_wgpu::Renderer::new(
@@ -38,8 +42,12 @@ impl Harness {
             false,
         )));
         let document = opened.document.clone();
-        let editor =
-            Editor::new(&ctx, Host { gpu, painter, library: LIBRARY, system_dialogs: false }, opened, document);
+        let editor = Editor::new(
+            &ctx,
+            Host { gpu, painter, library: LIBRARY, system_dialogs: false, export_settings },
+            opened,
+            document,
+        );
         let mut harness =
             Self { editor, modifiers: Modifiers::NONE, closed: false, ctx, widgets: Vec::new(), time: 0.0 };
         harness.send([]);

@@ -48,6 +48,7 @@ impl Folder {
         let mut command = Command::new(env!("CARGO_BIN_EXE_spinney"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("XDG_RUNTIME_DIR", self.0.path());
+        command.env("XDG_CONFIG_HOME", self.0.path().join(".config"));
         command.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env("PATH", "");
         command
     }

@@ -44,7 +44,7 @@ impl OrganSet {
         let doubled = self
             .shape
             .iter()
-            .filter(|piece| piece.material.build == Build::PairedFaces || (self.bent && piece.material.is_thin()))
+            .filter(|piece| self.bent && piece.material.build == Build::Sheet)
             .map(|piece| piece.triangles.len());
         Primitive::count(&self.shape) as f64 + doubled.sum::<usize>() as f64
     }

@@ -5,7 +5,7 @@ use egui_phosphor::regular as icons;
 use spinney_core::Skeleton;
 use spinney_core::limits::grouped;
 use spinney_graph::Document;
-use spinney_pipeline::Figure;
+use spinney_pipeline::{Figure, Form};
 use spinney_render::{Measure, Uploaded};
 
 use crate::live::{Live, milliseconds};
@@ -48,6 +48,10 @@ pub fn show(ui: &mut Ui, live: &Live, document: &Document, uploaded: &Uploaded, 
     caption(ui, if live.is_busy() { icons::HOURGLASS } else { icons::TRIANGLE }, &figures, theme::VEIL);
     if let Figure::Skeleton(skeleton) = &live.shown.figure {
         caption(ui, icons::PALETTE, &legend(skeleton, measure), theme::VEIL);
+    }
+    if let (Some(asset), Some(Form::Level(number @ 1..))) = (&live.asset, live.form()) {
+        let number = number.min(asset.levels.len() - 1);
+        caption(ui, icons::STAIRS, &super::showing::described(number, &asset.levels[number], "  ·  "), theme::VEIL);
     }
     if drawn < asked {
         let text = format!("This graphics adapter can draw only {} of them. The export has them all.", count(drawn));

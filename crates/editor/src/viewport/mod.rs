@@ -1,6 +1,7 @@
 //! The live picture of the plant, and the camera's controls.
 
 mod captions;
+mod showing;
 mod timeline;
 
 use std::sync::Arc;
@@ -17,11 +18,12 @@ use spinney_core::Model;
 
 use spinney_graph::Document;
 use spinney_pipeline::Form;
-use spinney_render::{Camera, Gpu, Look, Measure, Renderer, Sun, Uploaded, Uploader};
+use spinney_render::{Camera, Gpu, Look, Renderer, Sun, Uploaded, Uploader};
 
 use crate::command::Command;
 use crate::live::Live;
 use crate::{theme, widgets};
+use showing::Showing;
 use timeline::Timeline;
 
 const DEGREES_PER_POINT: f32 = 0.35;
@@ -43,8 +45,8 @@ pub struct Viewport {
     renderer: Renderer,
     camera: Camera,
     sun: Sun,
-    /// What colours the skeleton; none for the shaded plant.
-    skeleton: Option<Measure>,
+    showing: Showing,
+    colliders: bool,
     timeline: Timeline,
     framing: Framing,
     texture: Option<TextureId>,
@@ -61,7 +63,8 @@ impl Viewport {
             renderer,
             camera: Camera::default(),
             sun: Sun::default(),
-            skeleton: None,
+            showing: Showing::Level(0),
+            colliders: false,
             timeline: Timeline::default(),
             framing: Framing::Now,
             texture: None,
@@ -82,11 +85,13 @@ impl Viewport {
     pub fn clear(&mut self) {
         self.replace_model(self.uploader().upload(&Model::default()));
         (self.camera, self.framing, self.timeline) = (Camera::default(), Framing::Now, Timeline::default());
+        self.showing = Showing::Level(0);
     }
 
     /// The form in which it wants the plant.
-    pub fn form(&self) -> Form {
-        if self.skeleton.is_some() { Form::Skeleton } else { Form::Model }
+    pub fn form(&self, live: &Live) -> Form {
+        let middle = live.asset.as_ref().map(|asset| asset.levels[0].model.bounds().centre());
+        self.showing.form(live.asset.as_ref(), middle.map_or(0.0, |middle| middle.distance(self.camera.eye())))
     }
 
     /// What it last drew.
@@ -103,7 +108,7 @@ impl Viewport {
     }
 
     pub fn show(&mut self, ui: &mut Ui, live: &Live, document: &Document) -> Option<Command> {
-        if self.skeleton.is_none() {
+        if self.showing.measure().is_none() {
             let (model, bar) =
                 (self.renderer.model(), Frame::none().fill(theme::PANEL).inner_margin(Margin::symmetric(10.0, 0.0)));
             let bar = TopBottomPanel::bottom("timeline").frame(bar).exact_height(38.0);
@@ -122,9 +127,18 @@ impl Viewport {
             live,
             document,
             self.renderer.model(),
-            self.skeleton.unwrap_or_default(),
+            self.showing.measure().unwrap_or_default(),
         );
-        self.views(&mut overlay(Layout::left_to_right(Align::Min)));
+        if let Some(asset) = live.asset.as_ref().filter(|_| live.form() == Some(Form::Lineup) && !live.is_busy()) {
+            showing::label_lineup(&mut overlay(Layout::top_down(Align::Min)), rect, &self.camera, asset);
+        }
+        let (was, colliders) =
+            (self.showing, Some(&mut self.colliders).filter(|_| self.renderer.model().has_colliders()));
+        self.showing.menu(&mut overlay(Layout::left_to_right(Align::Min)), live.asset.as_ref(), colliders);
+        if was != self.showing && [was, self.showing].contains(&Showing::Lineup) {
+            // A lineup runs along X.
+            (self.camera.azimuth, self.framing) = (0.0, Framing::Loosely);
+        }
         self.buttons(&mut overlay(Layout::right_to_left(Align::Min)))
     }
 
@@ -165,8 +179,14 @@ impl Viewport {
 
     fn picture(&mut self, size: [u32; 2]) -> Option<TextureId> {
         let Timeline { moment, bones, .. } = self.timeline;
-        let look =
-            Look { camera: self.camera, sun: self.sun, moment, bones, measure: self.skeleton.unwrap_or_default() };
+        let look = Look {
+            camera: self.camera,
+            sun: self.sun,
+            moment,
+            bones,
+            colliders: self.colliders,
+            measure: self.showing.measure().unwrap_or_default(),
+        };
         if self.drawn.replace((look, size)) != self.drawn {
             let size = size.map(|side| side.min(self.renderer.largest_side()));
             let view = self.renderer.draw(&look, size).ok()?.create_view(&Default::default());
@@ -177,21 +197,6 @@ impl Viewport {
             }
         }
         self.texture
-    }
-
-    /// Chooses between the plant and its skeleton.
-    fn views(&mut self, ui: &mut Ui) {
-        let name =
-            |view: Option<Measure>| view.map_or("Shaded".into(), |measure| format!("Skeleton by {}", measure.name()));
-        ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::VEIL;
-        let menu = ui.menu_button(theme::with_icon(icons::EYE, &name(self.skeleton), 12.5, theme::BRIGHT), |ui| {
-            for view in [None].into_iter().chain(Measure::ALL.map(Some)) {
-                if ui.selectable_value(&mut self.skeleton, view, name(view)).clicked() {
-                    ui.close_menu();
-                }
-            }
-        });
-        widgets::named(menu.response, "Viewport shows");
     }
 
     fn buttons(&mut self, ui: &mut Ui) -> Option<Command> {

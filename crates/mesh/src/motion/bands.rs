@@ -18,6 +18,7 @@ pub struct Band {
 }
 
 /// The bands of a body.
+#[derive(Clone)]
 pub struct Bands {
     /// By stem, and then along it.
     bands: Vec<Band>,
@@ -44,6 +45,10 @@ impl Bands {
             all.carriers.push(carrier);
         }
         all
+    }
+
+    pub fn all(&self) -> &[Band] {
+        &self.bands
     }
 
     /// The joint that the one of this band takes over from.

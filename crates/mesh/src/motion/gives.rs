@@ -64,12 +64,12 @@ impl Flexure {
 /// The give at each ring of a body.
 pub struct Gives {
     points: Vec<Give>,
-    flex: Flex,
+    pub flex: Flex,
 }
 
 impl Gives {
     /// `flexures` has one for each of the body's stems.
-    pub fn on(body: &Body, flexures: impl Iterator<Item = Flexure>, flex: Flex) -> Self {
+    pub fn on(body: &Body, flexures: &[Flexure], flex: Flex) -> Self {
         let mut gives = Self { points: Vec::with_capacity(body.points.len()), flex };
         for (stem, Flexure { slope, curvature }) in body.stems.iter().zip(flexures) {
             let seat = stem.parent.map_or(Give::default(), |at| {

@@ -7,7 +7,7 @@ mod joints;
 
 use spinney_core::plant::Body;
 
-pub use bands::Bands;
+pub use bands::{Bands, with_rings};
 pub use gives::{Flexure, Gives};
 pub use joints::rigged;
 
@@ -26,6 +26,14 @@ pub struct Motion {
     pub bands: Option<Bands>,
     /// Whether organs open from buds.
     pub opens: bool,
+}
+
+impl Motion {
+    /// The same motion, for a body with the same stems and other rings.
+    pub fn on(&self, body: &Body, flexures: &[Flexure]) -> Self {
+        let gives = self.gives.as_ref().map(|gives| Gives::on(body, flexures, gives.flex));
+        Self { gives, bands: self.bands.clone(), opens: self.opens }
+    }
 }
 
 /// How long and how slender each stem is, with all that it carries.

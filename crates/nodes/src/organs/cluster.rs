@@ -6,9 +6,8 @@ use rayon::prelude::*;
 use spinney_core::{Cancel, Color, Error, Image, Material, Organ, OrganShape, Plant, Primitive, Texel};
 use spinney_graph::eval::{Call, Deferred, Failure, Override};
 use spinney_graph::{Param, Unit, WireType, choice, node};
-use spinney_mesh::Raster;
+use spinney_mesh::{Raster, normal_texel};
 
-use crate::paint::normal_texel;
 use crate::{card, specimens};
 
 choice!(
@@ -45,9 +44,6 @@ node! {
         translucency: f32 = Param::number(0.35).range(0.0, 1.0),
     }
 }
-
-/// Samples each way in one texel.
-const SAMPLES: u32 = 2;
 
 /// One variant's picture: a colour and a normal for each texel of its cell.
 type Cell = Vec<(Texel, Vec3)>;
@@ -135,33 +131,15 @@ fn grid(polygons: &[Vec<Vec2>]) -> [u32; 2] {
 
 fn bake(p: &Params, shape: &[Primitive], polygon: &[Vec2], size: [u32; 2], cancel: &Cancel) -> Result<Cell, Error> {
     let ((low, high), depth) = (card::extent(polygon), Primitive::bounds_of(shape));
-    let scale = Vec3::new(
-        (size[0] * SAMPLES) as f32 / (high.x - low.x),
-        (size[1] * SAMPLES) as f32 / (low.y - high.y),
-        1.0 / depth.size().z.max(1e-6),
-    );
+    let scale =
+        Vec3::new(size[0] as f32 / (high.x - low.x), size[1] as f32 / (low.y - high.y), 1.0 / depth.size().z.max(1e-6));
     let to_pixels = Affine3A::from_scale_rotation_translation(
         scale,
         Quat::IDENTITY,
         -scale * Vec3::new(low.x, high.y, depth.max.z),
     );
-    let raster = Raster::draw(size.map(|side| side * SAMPLES), shape, to_pixels, cancel)?;
-    let resolved = |x: u32, y: u32| {
-        let (mut color, mut normal, mut hits) = (Vec3::ZERO, Vec3::ZERO, 0.0);
-        for sample in (0..SAMPLES * SAMPLES)
-            .filter_map(|index| raster.at(x * SAMPLES + index % SAMPLES, y * SAMPLES + index / SAMPLES))
-        {
-            color += Color(sample.color).levels() * (1.0 + p.depth_shade * (sample.depth + 0.35).min(0.0));
-            normal += Vec3::from(sample.normal.map(f32::from));
-            hits += 1.0;
-        }
-        (
-            ((color / f32::max(hits, 1.0)).extend(255.0 * hits / (SAMPLES * SAMPLES) as f32) + 0.5)
-                .to_array()
-                .map(|level| level as u8),
-            normal,
-        )
-    };
+    let raster = Raster::draw(size, shape, to_pixels, cancel)?;
+    let resolved = |x: u32, y: u32| raster.resolved(x, y, |depth| 1.0 + p.depth_shade * (depth + 0.35).min(0.0));
     Ok((0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))).map(|(x, y)| resolved(x, y)).collect())
 }
 

@@ -1,11 +1,9 @@
 //! A rig as glTF: a node for each joint, a skin, and an animation for each clip.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use bytemuck::Pod;
 use glam::{Mat4, Vec3};
-use gltf_json::accessor::{ComponentType, Type};
+use gltf_json::accessor::Type;
 use gltf_json::animation::{Channel, Interpolation, Property, Sampler, Target};
 use gltf_json::scene::UnitQuaternion;
 use gltf_json::validation::Checked::Valid;
@@ -13,7 +11,7 @@ use gltf_json::{Accessor, Animation, Index, Node, Root, Skin};
 use serde_json::json;
 use spinney_core::{Clip, Rig};
 
-use crate::buffer::Buffer;
+use super::buffer::Buffer;
 
 /// Binds the mesh of the node `skinned` to `rig`, and gives the root joint.
 pub fn bind<'a>(root: &mut Root, buffer: &mut Buffer<'a>, rig: &'a Rig, skinned: Index<Node>) -> Index<Node> {
@@ -34,7 +32,7 @@ pub fn bind<'a>(root: &mut Root, buffer: &mut Buffer<'a>, rig: &'a Rig, skinned:
     let unbound = rig.joints.iter().map(|joint| joint.rest.inverse());
     let unbound: Vec<Mat4> =
         unbound.map(|back| Mat4::from_rotation_translation(back.rotation, back.translation)).collect();
-    let inverse_bind_matrices = Some(floats(root, buffer, &unbound, Type::Mat4));
+    let inverse_bind_matrices = Some(buffer.floats(root, &unbound, Type::Mat4));
     // Blender poses a plant by the first, which must not leave it a seedling.
     let (loops, others): (Vec<&Clip>, _) = rig.clips.iter().partition(|clip| clip.loops());
     for clip in loops.into_iter().chain(others) {
@@ -44,11 +42,6 @@ pub fn bind<'a>(root: &mut Root, buffer: &mut Buffer<'a>, rig: &'a Rig, skinned:
     let skin = root.push(Skin { inverse_bind_matrices, skeleton, joints, name, extensions: None, extras: None });
     root.nodes[skinned.value()].skin = Some(skin);
     Index::new(first as u32)
-}
-
-fn floats<T: Pod>(root: &mut Root, buffer: &mut Buffer<'_>, items: &[T], shape: Type) -> Index<Accessor> {
-    let view = buffer.view(root, Cow::Owned(bytemuck::cast_slice(items).to_vec()), None);
-    root.push(crate::buffer::accessor(view, items.len(), shape, ComponentType::F32))
 }
 
 /// What any clip moves, every clip keys, if only to its rest. An engine would leave it as the last clip did.
@@ -66,18 +59,18 @@ fn animate(
     for (index, (track, &node)) in clip.tracks.iter().zip(joints).enumerate() {
         if rig.clips.iter().any(|any| !any.tracks[index].rotations.is_empty()) {
             let rotations = or_held(&track.rotations, rig.local_rest(&rig.joints[index]).rotation);
-            outputs.push((node, Property::Rotation, floats(root, buffer, &rotations, Type::Vec4)));
+            outputs.push((node, Property::Rotation, buffer.floats(root, &rotations, Type::Vec4)));
         }
         if rig.clips.iter().any(|any| !any.tracks[index].scales.is_empty()) {
             let scales: Vec<Vec3> = or_held(&track.scales, 1.0).into_iter().map(Vec3::splat).collect();
-            outputs.push((node, Property::Scale, floats(root, buffer, &scales, Type::Vec3)));
+            outputs.push((node, Property::Scale, buffer.floats(root, &scales, Type::Vec3)));
         }
     }
     if rig.clips.iter().any(|any| !any.closed.is_empty()) {
         outputs.push((
             skinned,
             Property::MorphTargetWeights,
-            floats(root, buffer, &or_held(&clip.closed, 0.0), Type::Scalar),
+            buffer.floats(root, &or_held(&clip.closed, 0.0), Type::Scalar),
         ));
     }
     // glTF has no empty animation.
@@ -100,7 +93,7 @@ fn animate(
 
 fn times(root: &mut Root, buffer: &mut Buffer<'_>, keys: u64, seconds: f32) -> Index<Accessor> {
     let times: Vec<f32> = (0..keys).map(|key| seconds * (key as f32 / (keys - 1) as f32)).collect();
-    let index = floats(root, buffer, &times, Type::Scalar);
+    let index = buffer.floats(root, &times, Type::Scalar);
     let accessor = &mut root.accessors[index.value()];
     (accessor.min, accessor.max) = (Some(json!([0.0])), Some(json!([seconds])));
     index

@@ -1,20 +1,16 @@
-//! New, open, save, export and quit: the steps of each, and the questions on the way.
-
-mod picker;
-mod prompt;
+//! New, open, save and quit: the steps of each, and the questions on the way.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, mpsc};
 
 use spinney_graph::Problem;
-use spinney_pipeline::{Grower, Library, Opened};
+use spinney_pipeline::{Library, Opened};
 
 use crate::command::Command;
-use crate::session::{Session, sentence};
-use picker::{Answer, Picker, Request};
+use crate::picker::{Answer, Pick, Picker, Request};
+use crate::prompt;
+use crate::session::Session;
 
-const GRAPHS: (&str, &[&str]) = ("Spinney graphs", &["ron"]);
-const EXPORTS: (&str, &[&str]) = ("glTF", &["glb", "gltf"]);
+pub const GRAPHS: (&str, &[&str]) = ("Spinney graphs", &["ron"]);
 
 /// What the editor must now do.
 pub enum Outcome {
@@ -28,7 +24,6 @@ enum Purpose {
     Open,
     /// Saving, and then the command that was waiting for it.
     Save(Option<Command>),
-    Export,
     /// The value of a parameter, named as for `--set`.
     Value(String),
 }
@@ -48,27 +43,20 @@ enum Step {
 
 pub struct Files {
     step: Step,
-    grower: Arc<Grower>,
+
     library: Library,
     /// Cleared by the user, or once the system has shown that it has no dialogs.
     pub system_dialogs: bool,
-    /// The last export's folder.
-    export_folder: Option<PathBuf>,
-    exports: Vec<mpsc::Receiver<Result<PathBuf, String>>>,
 }
 
 impl Files {
-    pub fn new(grower: Arc<Grower>, library: Library, system_dialogs: bool) -> Self {
-        Self { step: Step::Idle, grower, library, system_dialogs, export_folder: None, exports: Vec::new() }
+    pub fn new(library: Library, system_dialogs: bool) -> Self {
+        Self { step: Step::Idle, library, system_dialogs }
     }
 
     /// Whether a dialog has the user's attention.
     pub fn is_asking(&self) -> bool {
         !matches!(self.step, Step::Idle)
-    }
-
-    pub fn is_exporting(&self) -> bool {
-        !self.exports.is_empty()
     }
 
     /// Starts a command that drops the graph.
@@ -92,26 +80,9 @@ impl Files {
             title: "Save graph",
             folder: session.folder(),
             filter: Some(GRAPHS),
-            new_name: Some(format!("{}.ron", session.name)),
+            pick: Pick::NewFile(format!("{}.ron", session.name)),
         };
         self.pick(ctx, Purpose::Save(then), request);
-    }
-
-    pub fn export(&mut self, ctx: &egui::Context, session: &mut Session) {
-        if session.document().output().is_none() {
-            return session.refuse("add an Output node and wire the plant into it, and then export");
-        }
-        let folder = self.export_folder.clone().unwrap_or_else(|| session.folder());
-        self.pick(
-            ctx,
-            Purpose::Export,
-            Request {
-                title: "Export glTF",
-                folder,
-                filter: Some(EXPORTS),
-                new_name: Some(format!("{}.glb", session.name)),
-            },
-        );
     }
 
     /// Lets the user choose a file as the value of `target`.
@@ -119,7 +90,7 @@ impl Files {
         self.pick(
             ctx,
             Purpose::Value(target),
-            Request { title: "Choose a file", folder: session.folder(), filter: None, new_name: None },
+            Request { title: "Choose a file", folder: session.folder(), filter: None, pick: Pick::File },
         );
     }
 
@@ -129,7 +100,6 @@ impl Files {
 
     /// Draws the current question, and takes the next step when it is answered.
     pub fn show(&mut self, ctx: &egui::Context, session: &mut Session) -> Option<Outcome> {
-        self.collect_exports(session);
         let before = std::mem::discriminant(&self.step);
         let outcome = self.advance(ctx, session);
         if std::mem::discriminant(&self.step) != before {
@@ -151,7 +121,7 @@ impl Files {
                     None => self.step = Step::Leaving(command),
                 }
             }
-            Step::Left(Command::Quit) if self.is_exporting() => self.step = Step::Left(Command::Quit),
+
             Step::Left(Command::Quit) => return Some(Outcome::Quit),
             Step::Left(Command::OpenLibrary(name)) => {
                 return self.opened(
@@ -165,7 +135,7 @@ impl Files {
                 self.pick(
                     ctx,
                     Purpose::Open,
-                    Request { title: "Open graph", folder: session.folder(), filter: Some(GRAPHS), new_name: None },
+                    Request { title: "Open graph", folder: session.folder(), filter: Some(GRAPHS), pick: Pick::File },
                 );
             }
             Step::Left(_) => return self.opened(Ok(Opened::empty())),
@@ -175,13 +145,13 @@ impl Files {
                 match answer {
                     Answer::Waiting => self.step = Step::Picking(purpose, picker),
                     Answer::Cancelled => {}
-                    Answer::Chosen(path) => return self.use_file(ctx, session, purpose, &path),
+                    Answer::Chosen(path) => return self.use_file(session, purpose, &path),
                     Answer::Unconfirmed(path) => self.step = Step::Replacing("Replace this file?", purpose, path),
                 }
             }
             Step::Replacing(question, purpose, path) => {
                 match prompt::ask(ctx, question, &path.display().to_string(), &["Replace", "Cancel"]) {
-                    Some(0) => return self.use_file(ctx, session, purpose, &path),
+                    Some(0) => return self.use_file(session, purpose, &path),
                     Some(_) => {}
                     None => self.step = Step::Replacing(question, purpose, path),
                 }
@@ -195,17 +165,11 @@ impl Files {
         None
     }
 
-    fn use_file(
-        &mut self,
-        ctx: &egui::Context,
-        session: &mut Session,
-        purpose: Purpose,
-        path: &Path,
-    ) -> Option<Outcome> {
+    fn use_file(&mut self, session: &mut Session, purpose: Purpose, path: &Path) -> Option<Outcome> {
         match purpose {
             Purpose::Open => return self.opened(Opened::file(path)),
             Purpose::Save(then) => self.step = Self::saved(session, path, then),
-            Purpose::Export => self.start_export(ctx, session, path.into()),
+
             Purpose::Value(target) => {
                 session.apply(session.document().assignment(&target, path.to_string_lossy().as_ref().into()))
             }
@@ -225,41 +189,5 @@ impl Files {
             Ok(()) => then.map_or(Step::Idle, Step::Left),
             Err(error) => Step::Failed("The graph was not saved", error.to_string()),
         }
-    }
-
-    fn start_export(&mut self, ctx: &egui::Context, session: &mut Session, path: PathBuf) {
-        session.tell(format!("Exporting {}…", path.display()));
-        self.export_folder = path.parent().map(Path::to_path_buf);
-        let (ctx, grower, document) = (ctx.clone(), self.grower.clone(), session.document().clone());
-        let origin = session.origin();
-        let (sender, receiver) = mpsc::channel();
-        self.exports.push(receiver);
-        std::thread::spawn(move || {
-            let model =
-                grower.exportable_model(&document).map_err(|failure| sentence(&Problem::from(failure).to_string()));
-            let written = model
-                .and_then(|model| spinney_pipeline::export(&model, &origin, &path).map_err(|error| error.to_string()));
-            sender.send(written.map(|()| path)).ok();
-            ctx.request_repaint();
-        });
-    }
-
-    fn collect_exports(&mut self, session: &mut Session) {
-        // A failure waits until it would not take the place of another question.
-        if !matches!(self.step, Step::Idle | Step::Left(_)) {
-            return;
-        }
-        self.exports.retain(|export| {
-            match export.try_recv() {
-                Err(mpsc::TryRecvError::Empty) => return true,
-                Ok(Ok(path)) => session.tell(format!("Exported {}", path.display())),
-                ended => {
-                    session.notice = None;
-                    self.step =
-                        Step::Failed("Nothing was exported", ended.ok().and_then(Result::err).unwrap_or_default());
-                }
-            }
-            false
-        });
     }
 }

@@ -6,7 +6,7 @@ use base64::engine::general_purpose::STANDARD;
 use base64::write::EncoderWriter;
 use spinney_core::limits::Limit;
 
-use crate::buffer::Buffer;
+use super::buffer::{Buffer, COMPRESSION};
 
 /// GLB counts its length in 32 bits; this leaves room for the headers.
 pub const BYTES: Limit = Limit { most: u32::MAX as u64 - 64, unit: "bytes in one glTF file" };
@@ -18,6 +18,15 @@ fn open_buffer_entry(json: &[u8], buffer: &Buffer<'_>) -> Vec<u8> {
 
 pub fn write_glb(json: &[u8], buffer: &Buffer<'_>, mut writer: impl Write) -> io::Result<()> {
     let mut json = open_buffer_entry(json, buffer);
+    if buffer.unpacked_len > 0 {
+        json.extend(
+            format!(
+                r#"}},{{"byteLength":{},"extensions":{{"{COMPRESSION}":{{"fallback":true}}}}"#,
+                buffer.unpacked_len
+            )
+            .bytes(),
+        );
+    }
     json.extend(b"}]}");
     json.resize(json.len().next_multiple_of(4), b' ');
     let word = |number: usize| (number as u32).to_le_bytes();

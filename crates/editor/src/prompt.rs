@@ -16,16 +16,30 @@ pub fn veil(ctx: &egui::Context) {
 
 /// The index of the chosen answer. Enter gives the first, and Escape the last.
 pub fn ask(ctx: &egui::Context, title: &str, detail: &str, answers: &[&str]) -> Option<usize> {
+    ask_about(ctx, title, 440.0, answers, true, |ui| drop(ui.label(detail)))
+}
+
+/// The same with any contents, and with the keys only if `by_keys`.
+pub fn ask_about(
+    ctx: &egui::Context,
+    title: &str,
+    width: f32,
+    answers: &[&str],
+    by_keys: bool,
+    contents: impl FnOnce(&mut egui::Ui),
+) -> Option<usize> {
+    let pressed = |key| by_keys && ctx.input(|input| input.key_pressed(key));
+    let by_key = pressed(Key::Enter).then_some(0).or(pressed(Key::Escape).then_some(answers.len() - 1));
     veil(ctx);
     let mut chosen = None;
     Area::new(Id::new(("prompt", title))).order(Order::Foreground).anchor(Align2::CENTER_CENTER, [0.0, -60.0]).show(
         ctx,
         |ui| {
             Frame::window(ui.style()).inner_margin(20.0).show(ui, |ui| {
-                ui.set_width(440.0);
+                ui.set_width(width);
                 ui.label(RichText::new(title).heading().color(theme::BRIGHT));
                 ui.add_space(4.0);
-                ui.label(detail);
+                contents(ui);
                 ui.add_space(14.0);
                 ui.allocate_ui_with_layout(
                     [ui.available_width(), 28.0].into(),
@@ -42,6 +56,8 @@ pub fn ask(ctx: &egui::Context, title: &str, detail: &str, answers: &[&str]) -> 
             });
         },
     );
-    let pressed = |key| ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-    chosen.or_else(|| pressed(Key::Enter).then_some(0)).or_else(|| pressed(Key::Escape).then_some(answers.len() - 1))
+    if by_key.is_some() {
+        ctx.input_mut(|input| [Key::Enter, Key::Escape].map(|key| input.consume_key(Modifiers::NONE, key)));
+    }
+    chosen.or(by_key)
 }

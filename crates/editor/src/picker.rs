@@ -6,8 +6,7 @@ use std::time::{Duration, Instant};
 
 use egui_file_dialog::{DialogState, FileDialog};
 
-use super::prompt;
-use crate::widgets;
+use crate::{prompt, widgets};
 
 /// rfd answers for a missing dialog just as for Cancel, but sooner than any person could.
 const TOO_SOON: Duration = Duration::from_millis(600);
@@ -18,8 +17,16 @@ pub struct Request {
     pub folder: PathBuf,
     /// A kind of file and its extensions; a new file with none of them gets the first.
     pub filter: Option<(&'static str, &'static [&'static str])>,
-    /// The name to offer for a file that will be written. None, to choose one that exists.
-    pub new_name: Option<String>,
+    pub pick: Pick,
+}
+
+#[derive(Clone)]
+pub enum Pick {
+    /// One that exists.
+    File,
+    Folder,
+    /// One that will be written, with the name to offer.
+    NewFile(String),
 }
 
 pub enum Answer {
@@ -45,7 +52,7 @@ pub struct Picker {
 impl Picker {
     pub fn open(ctx: &egui::Context, request: Request, try_system: bool) -> Self {
         Self {
-            select_next: request.new_name.is_some(),
+            select_next: matches!(request.pick, Pick::NewFile(_)),
             dialog: if try_system { system_dialog(ctx, request.clone()) } else { own_dialog(&request) },
             request,
         }
@@ -88,7 +95,7 @@ impl Picker {
     }
 
     fn completed(&self, mut path: PathBuf) -> Answer {
-        let filter = self.request.filter.filter(|_| self.request.new_name.is_some());
+        let filter = self.request.filter.filter(|_| matches!(self.request.pick, Pick::NewFile(_)));
         let Some((_, extensions)) = filter.filter(|(_, extensions)| !ends_in(&path, extensions)) else {
             return Answer::Chosen(path);
         };
@@ -109,9 +116,10 @@ fn system_dialog(ctx: &egui::Context, request: Request) -> Dialog {
         let dialog =
             request.filter.into_iter().fold(dialog, |dialog, (name, extensions)| dialog.add_filter(name, extensions));
         let started = Instant::now();
-        let path = match request.new_name {
-            Some(name) => dialog.set_file_name(name).save_file(),
-            None => dialog.pick_file(),
+        let path = match request.pick {
+            Pick::NewFile(name) => dialog.set_file_name(name).save_file(),
+            Pick::File => dialog.pick_file(),
+            Pick::Folder => dialog.pick_folder(),
         };
         sender.send((path, started.elapsed())).ok();
         ctx.request_repaint();
@@ -125,12 +133,13 @@ fn own_dialog(request: &Request) -> Dialog {
     if let Some((name, extensions)) = request.filter {
         dialog = dialog.add_file_filter(name, Arc::new(|path| ends_in(path, extensions))).default_file_filter(name);
     }
-    match &request.new_name {
-        Some(name) => {
+    match &request.pick {
+        Pick::NewFile(name) => {
             dialog = dialog.default_file_name(name);
             dialog.save_file();
         }
-        None => dialog.select_file(),
+        Pick::File => dialog.select_file(),
+        Pick::Folder => dialog.select_directory(),
     }
     Dialog::Own(Box::new(dialog))
 }

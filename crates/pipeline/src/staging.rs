@@ -1,0 +1,69 @@
+//! Files that are written aside, and only moved into their folder once all are whole.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use spinney_export::Folder;
+use tempfile::TempDir;
+
+use crate::Error;
+use crate::disk::replaceable;
+
+/// Dropped before it is committed, it leaves nothing behind.
+pub struct Staging {
+    folder: PathBuf,
+    aside: TempDir,
+    claimed: Mutex<BTreeSet<String>>,
+    written: Mutex<Vec<String>>,
+}
+
+impl Staging {
+    pub fn new(folder: &Path) -> Result<Self, Error> {
+        let aside = || {
+            // On the same file system, and hidden, so that no engine imports it.
+            let whole = std::path::absolute(folder)?;
+            let nearest = whole.ancestors().find(|above| above.exists()).unwrap_or(&whole);
+            if !nearest.is_dir() {
+                return Err(io::Error::other(format!("{} is not a folder", nearest.display())));
+            }
+            tempfile::Builder::new().prefix(".spinney-").tempdir_in(nearest)
+        };
+        let aside = aside().map_err(|error| Error::unwritable(folder, &error))?;
+        Ok(Self { folder: folder.into(), aside, claimed: Mutex::default(), written: Mutex::default() })
+    }
+
+    /// Moves every file into place, in the order written, so that none arrives before what it refers to.
+    pub fn commit(self) -> Result<(), Error> {
+        let (claimed, mut written) = (
+            self.claimed.into_inner().unwrap_or_else(PoisonError::into_inner),
+            self.written.into_inner().unwrap_or_else(PoisonError::into_inner),
+        );
+        written.sort_by_key(|path| !claimed.contains(path));
+        let target = |path: &String| {
+            replaceable(&self.folder.join(path)).map_err(|error| Error::unwritable(&self.folder.join(path), &error))
+        };
+        let targets = written.iter().map(target).collect::<Result<Vec<_>, _>>()?;
+        written.iter().zip(targets).try_for_each(|(path, target)| {
+            fs::rename(self.aside.path().join(path), &target).map_err(|error| Error::unwritable(&target, &error))
+        })
+    }
+}
+
+impl Folder for Staging {
+    fn claim(&self, path: &str) -> bool {
+        self.claimed.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into())
+    }
+
+    fn write(&self, path: &str, contents: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let aside = self.aside.path().join(path);
+        aside.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let mut file = BufWriter::new(File::create_new(aside)?);
+        contents(&mut file)?;
+        file.into_inner()?.sync_all()?;
+        self.written.lock().unwrap_or_else(PoisonError::into_inner).push(path.into());
+        Ok(())
+    }
+}
