@@ -14,6 +14,7 @@ impl Cancel {
     }
 
     /// Fails with [`Error::Cancelled`] once the flag is raised.
+    #[inline]
     pub fn check(&self) -> Result<(), Error> {
         if self.0.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }

@@ -83,13 +83,6 @@ impl Image {
         (nearest as f32 - 0.5) / 255.0
     }
 
-    /// The image, and the opacity at which a cut keeps as much of it as its opacities add up to.
-    pub fn crisp(self) -> (Self, f32) {
-        let opacity: u64 = self.texels.iter().map(|texel| u64::from(texel[3])).sum();
-        let cutoff = self.cutoff_for(opacity as f32 / 255.0 / self.texels.len() as f32);
-        (self, cutoff)
-    }
-
     /// The next mip level, in which clear texels lend no colour; none for a single texel.
     pub fn halved(&self) -> Option<Self> {
         let mean = |x: u32, y: u32| {

@@ -17,6 +17,9 @@ use crate::raster::Raster;
 /// A smaller atlas would leave each card too few texels.
 const LEAST_TEXELS_A_CARD: u32 = 200;
 
+/// Leaves that lie flat in one plane catch more light than they did, and shade one another less.
+const DIMMING: f32 = 0.962;
+
 struct Card {
     members: Vec<u32>,
     /// From the card's right, up and normal to the plant's axes.
@@ -63,10 +66,11 @@ pub fn baked(
         let mut raster = Raster::new(cell.size, None);
         card.sprigs(&sprigs).flat_map(|sprig| sprig.facets(to_texels)).for_each(|facet| raster.add(facet));
         let texels = (0..cell.size[1]).flat_map(|y| (0..cell.size[0]).map(move |x| (x, y)));
-        Ok(texels.map(|(x, y)| raster.resolved(x, y, |_| 1.0).0).collect())
+        Ok(texels.map(|(x, y)| dithered(raster.resolved(x, y, |_| DIMMING).0, x, y)).collect())
     });
     let image = atlas.image([0; 4], pictures.collect::<Result<Vec<Vec<Texel>>, Error>>()?.into_iter());
-    let (image, cutoff) = image.crisp();
+    let opacity: u64 = image.texels().iter().map(|texel| u64::from(texel[3])).sum();
+    let cutoff = image.cutoff_for(opacity as f32 / 255.0 / image.texels().len() as f32);
     let mut mesh = Primitive::new(Arc::new(Material { color_map: Some(Arc::new(image.bled())), cutoff, ..material }));
     for (index, (card, outline)) in cards.iter().zip(&outlines).enumerate() {
         let first = mesh.positions.len() as u32;
@@ -77,6 +81,12 @@ pub fn baked(
         mesh.triangles.extend([[0, 1, 2], [0, 2, 3]].map(|triangle| triangle.map(|corner| first + corner)));
     }
     Ok(Some((mesh, atlas.texels_a_metre.recip())))
+}
+
+/// Spreads the few opacities that samples give, so that some cut keeps just as much as they add up to.
+fn dithered([red, green, blue, alpha]: Texel, x: u32, y: u32) -> Texel {
+    let offset = [-24, 8, 24, -8][(x % 2 + y % 2 * 2) as usize];
+    [red, green, blue, if (1..255).contains(&alpha) { alpha.saturating_add_signed(offset) } else { alpha }]
 }
 
 /// Like the material that most of the sprigs wear, with no maps yet.

@@ -1,102 +1,132 @@
-//! The last level: upright cards that cross at the plant's middle, each with the whole plant as seen from its side.
+//! The last level: four upright cards that cross on the plant's spine, each with the whole plant as seen from its side.
 
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 use rayon::prelude::*;
-use spinney_core::{Bounds, Build, Cancel, Error, Give, Image, Material, Primitive, Skin, Texel, Tint};
+use spinney_core::{Bounds, Build, Cancel, Color, Error, Give, Material, Primitive, Shade, Skin, Texel, Tint};
 
-use super::atlas::Atlas;
+use super::atlas::{Atlas, Cell};
+use super::spine::Spine;
 use super::views::{FITTED, Silhouettes, axes};
 use super::{Study, cards};
 use crate::raster::{Raster, normal_texel};
 
-/// The azimuth and elevation that each card faces. The last lies level, and is seen only from above.
-const SIDES: [(f32, f32); 5] = [(0.0, 0.0), (45.0, 0.0), (90.0, 0.0), (135.0, 0.0), (0.0, 90.0)];
+/// The azimuth that each card faces. Its back shows the same picture, mirrored.
+const SIDES: [f32; 4] = [0.0, 45.0, 90.0, 135.0];
+/// What is left of a colour in the deepest shade, and in the open. Flat cards cannot cast a crown's shade on themselves.
+const SHADED: [f32; 2] = [0.72, 1.0];
 
 /// The impostor, and the metres of one of its texels.
 pub fn baked(study: &Study, cancel: &Cancel) -> Result<(Primitive, f32), Error> {
-    let points = || study.full.iter().flat_map(|piece| &piece.positions);
-    let heart = points().sum::<Vec3>() / points().count() as f32;
-    let frames = SIDES.map(|(azimuth, elevation)| Affine3A::from_mat3_translation(axes(azimuth, elevation), heart));
-    let outlines = frames
-        .map(|frame| frame.inverse())
-        .map(|back| Bounds::around(points().map(|&point| back.transform_point3(point))));
-    let size = [study.lod.resolution * 3 / 4, study.lod.resolution / 2];
-    let atlas = Atlas::pack(&outlines.map(|outline| outline.size().truncate()), size);
-    let pictures = frames.par_iter().zip(outlines).zip(&atlas.cells).map(|((frame, outline), cell)| {
-        let to_texels =
-            atlas.to_cell() * Affine3A::from_translation(-outline.min.with_y(outline.max.y)) * frame.inverse();
-        let (raster, to_card) =
-            (Raster::draw(cell.size, &study.full, to_texels, cancel)?, Mat3::from(frame.matrix3).transpose());
-        let texels = (0..cell.size[1]).flat_map(|y| (0..cell.size[0]).map(move |x| (x, y)));
-        let texel = |(color, normal): (Texel, Vec3)| {
-            let normal = (to_card * normal).normalize_or(Vec3::Z);
-            (color, normal_texel(normal.with_z(normal.z.max(0.05))))
-        };
-        Ok(texels.map(|(x, y)| texel(raster.resolved(x, y, |_| 1.0))).unzip())
+    let spine = Spine::of(&study.body, Primitive::bounds_of(&study.full));
+    let upright = |piece: &Primitive| Primitive {
+        positions: piece.positions.iter().map(|&point| spine.straightened(point)).collect(),
+        ..piece.clone()
+    };
+    let pieces: Vec<Primitive> = study.full.iter().map(upright).collect();
+    let (frames, points) =
+        (SIDES.map(|azimuth| axes(azimuth, 0.0)), || pieces.iter().flat_map(|piece| &piece.positions));
+    let outlines = frames.map(|frame| Bounds::around(points().map(|&point| frame.transpose() * point)));
+    let sizes = outlines.map(|outline| outline.size().truncate());
+    let side = study.lod.resolution * 5 / 8;
+    let atlas = [[side, side], [side * 3 / 2, side * 2 / 3]].map(|size| Atlas::pack(&sizes, size));
+    let atlas = &atlas[usize::from(atlas[1].texels_a_metre > atlas[0].texels_a_metre)];
+    let shade = Shade::cast(
+        Bounds::around(points().copied()),
+        16,
+        pieces.iter().flat_map(|piece| {
+            let triangles = piece.triangles.iter().map(|&triangle| piece.corners(triangle));
+            triangles.map(|[a, b, c]| {
+                ((a + b + c) / 3.0, (b - a).cross(c - a).length() / 2.0 * piece.material.shading_share())
+            })
+        }),
+    );
+    let pictures = frames.par_iter().zip(outlines).zip(&atlas.cells).map(|((&frame, outline), cell)| {
+        let to_texels = atlas.to_cell()
+            * Affine3A::from_translation(-outline.min.with_y(outline.max.y))
+            * Affine3A::from_mat3(frame.transpose());
+        picture(&pieces, (to_texels, frame), cell, &shade, cancel)
     });
-    let pictures = pictures.collect::<Result<Vec<(Vec<Texel>, Vec<Texel>)>, Error>>()?;
-    let color = atlas.image([0; 4], pictures.iter().map(|(colors, _)| colors));
-    let normals = atlas.image(normal_texel(Vec3::Z), pictures.iter().map(|(_, normals)| normals));
+    let pictures = pictures.collect::<Result<Vec<_>, Error>>()?;
 
     let leaves = study.leaves();
-    let like =
-        if leaves.is_empty() { Material { translucency: 0.0, ..Material::bark() } } else { cards::material(&leaves) };
-    let wearing = |color: Image, cutoff: f32| {
-        Arc::new(Material {
-            name: "impostor".into(),
-            color: spinney_core::Color::WHITE,
-            color_map: Some(Arc::new(color)),
-            normal_map: normals.halved().map(Arc::new),
-            build: Build::OneFace,
-            individual: true,
-            cutoff,
-            ..like.clone()
-        })
-    };
-    let (color, cutoff) = color.crisp();
-    let mut mesh = Primitive::new(wearing(color.bled(), cutoff));
+    let like = if leaves.is_empty() { Material::bark() } else { cards::material(&leaves) };
+    let mut mesh = Primitive::new(Arc::new(Material {
+        name: "impostor".into(),
+        color: Color::WHITE,
+        color_map: Some(Arc::new(atlas.image([0; 4], pictures.iter().map(|(colors, _)| colors)).bled())),
+        normal_map: atlas
+            .image(normal_texel(Vec3::Z), pictures.iter().map(|(_, normals)| normals))
+            .halved()
+            .map(Arc::new),
+        build: Build::OneFace,
+        individual: true,
+        ..like
+    }));
     let give_at = gives(study);
     for (index, (frame, outline)) in frames.iter().zip(outlines).enumerate() {
-        for side in if SIDES[index].1 == 0.0 { &[1.0, -1.0][..] } else { &[1.0] } {
+        for facing in [1.0, -1.0] {
             let first = mesh.positions.len() as u32;
-            for corner in [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|share| share * outline.size().truncate()) {
-                let position = frame.transform_point3((outline.min.truncate() + corner).extend(0.0));
-                mesh.push(
-                    position,
-                    Vec3::from(frame.z_axis) * side,
-                    atlas.uv(index, corner - Vec2::Y * outline.size().y),
-                    Tint::NONE,
-                );
-                mesh.gives.extend(study.motion.gives.as_ref().map(|_| give_at(position.y)));
+            for (knot, across) in
+                spine.knots.into_iter().flat_map(|knot| [outline.min.x, outline.max.x].map(|across| (knot, across)))
+            {
+                let uv = atlas.uv(index, Vec2::new(across - outline.min.x, knot.y - outline.max.y));
+                mesh.push(knot + frame.x_axis * across, frame.z_axis * facing, uv, Tint::NONE);
+                mesh.gives.extend(study.motion.gives.as_ref().map(|_| give_at(knot.y)));
                 // Joint 1 grows from the origin.
                 mesh.skins.extend(
                     study.motion.bands.as_ref().map(|_| Skin { joints: [1, 0, 0, 0], weights: [255, 0, 0, 0] }),
                 );
                 mesh.closings.extend(study.motion.opens.then_some(Vec3::ZERO));
             }
-            let triangles = if *side > 0.0 { [[0, 1, 2], [0, 2, 3]] } else { [[0, 2, 1], [0, 3, 2]] };
-            mesh.triangles.extend(triangles.map(|triangle| triangle.map(|corner| first + corner)));
+            let wound =
+                |[a, b, c]: [u32; 3]| if facing > 0.0 { [a, b, c] } else { [a, c, b] }.map(|corner| first + corner);
+            mesh.triangles.extend([[0, 1, 3], [0, 3, 2], [2, 3, 5], [2, 5, 4]].map(wound));
         }
     }
-    thin_to_fit(study, &mut mesh, cancel)?;
-    Ok((mesh, atlas.texels_a_metre.recip()))
+    Ok((thinned_to_fit(study, &mesh, cancel)?, atlas.texels_a_metre.recip()))
 }
 
-/// Each card fills the gaps in the others. Cutting more away brings the coverage back.
-fn thin_to_fit(study: &Study, mesh: &mut Primitive, cancel: &Cancel) -> Result<(), Error> {
-    let mut best = (f32::MAX, mesh.material.clone());
-    for cutoff in [0.2, 0.4, 0.6, 0.8] {
-        mesh.material = Arc::new(Material { cutoff, ..Material::clone(&mesh.material) });
-        let seen = Silhouettes::of(std::slice::from_ref(mesh), study.stage, FITTED, false, cancel)?;
-        let (error, coverage) = seen.against(&study.fitted);
-        if error + (coverage - 1.0).abs() < best.0 {
-            best = (error + (coverage - 1.0).abs(), mesh.material.clone());
+/// One card's colours, and its normals in the axes of `frame`.
+fn picture(
+    pieces: &[Primitive],
+    (to_texels, frame): (Affine3A, Mat3),
+    cell: &Cell,
+    shade: &Shade,
+    cancel: &Cancel,
+) -> Result<(Vec<Texel>, Vec<Texel>), Error> {
+    let (raster, to_plant) = (Raster::draw(cell.size, pieces, to_texels, cancel)?, to_texels.inverse());
+    let texel = |(x, y): (u32, u32)| {
+        let open = |depth: f32| shade.at(to_plant.transform_point3(Vec3::new(x as f32, y as f32, depth))).0;
+        let (color, normal) = raster.resolved(x, y, |depth| SHADED[0] + (SHADED[1] - SHADED[0]) * open(depth));
+        let normal = (frame.transpose() * normal).normalize_or(Vec3::Z);
+        (color, normal_texel(normal.with_z(normal.z.max(0.05))))
+    };
+    Ok((0..cell.size[1]).flat_map(|y| (0..cell.size[0]).map(move |x| (x, y))).map(texel).unzip())
+}
+
+/// Each card fills the gaps in the others. Cutting more away, or leaving a card out, brings the coverage back.
+fn thinned_to_fit(study: &Study, whole: &Primitive, cancel: &Cancel) -> Result<Primitive, Error> {
+    let tried = |cutoff: f32, left_out: Option<usize>| {
+        let mut mesh = Primitive::new(Arc::new(Material { cutoff, ..Material::clone(&whole.material) }));
+        let (vertices, triangles) = (whole.positions.len() / SIDES.len(), whole.triangles.len() / SIDES.len());
+        for card in (0..SIDES.len()).filter(|&card| Some(card) != left_out) {
+            mesh.append(whole, card * vertices..(card + 1) * vertices, card * triangles..(card + 1) * triangles);
+        }
+        mesh.bounds = Bounds::around(mesh.positions.iter().copied());
+        let (error, coverage) =
+            Silhouettes::of(std::slice::from_ref(&mesh), study.stage, FITTED, cancel)?.against(&study.fitted);
+        Ok::<_, Error>((error + 0.5 * (coverage - 1.0).abs(), coverage, mesh))
+    };
+    let mut best = tried(0.625, None)?;
+    let cutoff = if best.1 > 1.0 { 0.875 } else { 0.375 };
+    for left_out in [None].into_iter().chain((0..SIDES.len()).map(Some)) {
+        if left_out.is_none() || best.1 > 1.1 || best.2.triangles.len() < whole.triangles.len() {
+            best = Some(tried(cutoff, left_out)?).filter(|other| other.0 < best.0).unwrap_or(best);
         }
     }
-    mesh.material = best.1;
-    Ok(())
+    Ok(best.2)
 }
 
 /// The give at a height: the straight line from the ground that best fits the plant's own.

@@ -5,7 +5,9 @@ mod cards;
 mod groups;
 mod impostor;
 mod leaves;
+mod spine;
 mod sprigs;
+mod swatches;
 mod views;
 mod wood;
 
@@ -19,6 +21,7 @@ use crate::motion::{Flexure, Motion};
 use crate::stems::Stems;
 use crate::{Prepared, finish, organs};
 use sprigs::Sprig;
+use swatches::Swatches;
 use views::{FITTED, MEASURED, Silhouettes, Stage};
 use wood::{Wood, Worth};
 
@@ -46,8 +49,9 @@ pub struct Study {
     body: Body,
     flexures: Vec<Flexure>,
     motion: Motion,
-    /// The whole plant: the wood's pieces, and then the organs'.
+    /// The whole plant, in swatches: the wood's pieces, and then the organs'.
     full: Vec<Primitive>,
+    swatches: Swatches,
 
     kinds: Vec<Kind>,
     stage: Stage,
@@ -86,12 +90,27 @@ impl Study {
             }
         }
         let stage = Stage::around(&full);
-        let fitted = Silhouettes::of(&full[..], stage, FITTED, true, cancel)?;
-        let measured = Silhouettes::of(&full[..], stage, MEASURED, false, cancel)?;
+        let measured = Silhouettes::of(&full[..], stage, MEASURED, cancel)?;
+        let swatches = Swatches::of(&full);
+        swatches.put_on(&mut full);
+        let fitted = Silhouettes::of(&full[..], stage, FITTED, cancel)?;
         let worth =
             Worth::of(&body, |point| fitted.visibility(point.position, 2.0 * point.radius + 0.01 * stage.side), &borne);
         let blank = Model { rig, ..crate::blank(scene) };
-        Ok(Self { lod: lod.clone(), blank, body, flexures, motion, full, kinds, stage, fitted, measured, worth })
+        Ok(Self {
+            lod: lod.clone(),
+            blank,
+            body,
+            flexures,
+            motion,
+            full,
+            swatches,
+            kinds,
+            stage,
+            fitted,
+            measured,
+            worth,
+        })
     }
 
     /// Memory held, in bytes.
@@ -158,7 +177,9 @@ impl Study {
 
     fn meshed(&self, body: &Body, shown: &[bool], cancel: &Cancel) -> Result<Vec<Primitive>, Error> {
         let motion = self.motion.on(body, &self.flexures);
-        crate::built(Stems::showing(body, shown).batches(), (body, &motion), |piece| piece, cancel)
+        let mut pieces = crate::built(Stems::showing(body, shown).batches(), (body, &motion), |piece| piece, cancel)?;
+        self.swatches.put_on(&mut pieces);
+        Ok(pieces)
     }
 
     /// Coarser wood and fewer leaves; none if too few leaves would be left.
@@ -175,7 +196,7 @@ impl Study {
         let allowed = |cost: usize| (cost as u64 * (budget - wood.triangles) as u64 / total as u64) as usize;
         let mut chosen: Vec<Sprig<'_>> =
             kinds.iter().zip(costs).flat_map(|(organs, cost)| leaves::chosen(organs, allowed(cost))).collect();
-        sprigs::fit(self, &fixed, &mut chosen, 3, cancel)?;
+        sprigs::fit(self, &fixed, &mut chosen, 2, cancel)?;
         fixed.extend(leaves::meshed(&chosen));
         Ok(Some((fixed, 0.0)))
     }
@@ -187,8 +208,9 @@ impl Study {
         let wood = self.wood(budget, &kinds, 0.6, cancel)?;
         fixed.splice(..0, self.meshed(&wood.body, &wood.shown, cancel)?);
         let twigs = self.meshed(&self.body, &Vec::from_iter(wood.shown.iter().map(|shown| !shown)), cancel)?;
-        // A flat organ goes on one card. The faces of anything else go each to the card that suits them.
-        let (flat, solid): (Vec<_>, Vec<_>) = kinds.into_iter().flatten().partition(|organ| organ.is_flat());
+        // A flat organ goes on one card, unless there are plenty. The faces of the rest go each to the card that suits them.
+        let plenty = budget - wood.triangles > 8 * kinds.iter().map(Vec::len).sum::<usize>();
+        let (flat, solid): (Vec<_>, Vec<_>) = kinds.into_iter().flatten().partition(|organ| !plenty && organ.is_flat());
         let solid = leaves::meshed(&solid);
         let sprigs = flat.into_iter().chain(Sprig::split(&twigs)).chain(Sprig::split(&solid)).collect();
         let cards = cards::baked(self, &fixed, sprigs, budget - wood.triangles, cancel)?;
@@ -197,10 +219,10 @@ impl Study {
         Ok((fixed, texel))
     }
 
-    fn judged(&self, (pieces, texel): Draft, cancel: &Cancel) -> Result<Level, Error> {
-        let (error, coverage) =
-            Silhouettes::of(&pieces[..], self.stage, MEASURED, false, cancel)?.against(&self.measured);
-        let by_outline = self.stage.side * (error * FOCAL_PIXELS / ERROR_PIXELS).max(2.0);
+    fn judged(&self, (mut pieces, texel): Draft, cancel: &Cancel) -> Result<Level, Error> {
+        self.swatches.take_off(&mut pieces);
+        let (error, coverage) = Silhouettes::of(&pieces[..], self.stage, MEASURED, cancel)?.against(&self.measured);
+        let by_outline = self.stage.side * (error * FOCAL_PIXELS / ERROR_PIXELS).max(2.5);
         let distance = self.lod.range * by_outline.max(texel * FOCAL_PIXELS);
         let mut primitives: Vec<Primitive> = Vec::new();
         for piece in pieces.iter().filter(|piece| !piece.triangles.is_empty()) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Mat3, Vec3, Vec3A};
+use glam::{Affine3A, Mat3, Vec3};
 use spinney_core::{Build, Cancel, Error, Primitive};
 
 use super::Study;
@@ -95,11 +95,7 @@ impl<'a> Sprig<'a> {
 
     pub fn facets(&self, to_pixels: Affine3A) -> impl Iterator<Item = Facet<'a>> {
         let affine = to_pixels * self.affine();
-        self.triangles().map(move |(piece, triangle)| Facet {
-            piece,
-            triangle,
-            corners: piece.corners(triangle).map(|corner| affine.transform_point3a(Vec3A::from(corner))),
-        })
+        self.triangles().map(move |(piece, triangle)| Facet::new(piece, triangle, affine))
     }
 
     pub fn enlarge(&mut self, factor: f32) {
@@ -126,8 +122,7 @@ pub fn fit(
     cancel: &Cancel,
 ) -> Result<(), Error> {
     for _ in 0..if sprigs.iter().any(|sprig| sprig.swells) { rounds } else { 0 } {
-        let factor =
-            Silhouettes::of(&Draft(fixed, sprigs), study.stage, FITTED, false, cancel)?.correction(&study.fitted);
+        let factor = Silhouettes::of(&Draft(fixed, sprigs), study.stage, FITTED, cancel)?.correction(&study.fitted);
         for sprig in sprigs.iter_mut().filter(|sprig| sprig.swells) {
             sprig.enlarge(factor(sprig.placed.transform_point3(sprig.centre)));
         }

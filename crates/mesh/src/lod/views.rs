@@ -2,7 +2,7 @@
 //!
 //! A silhouette from behind is the same one mirrored, so half a turn of views stands for the whole.
 
-use glam::{Affine3A, Mat3, Vec3, Vec3A};
+use glam::{Affine3A, Mat3, Vec3};
 use rayon::prelude::*;
 use spinney_core::{Bounds, Cancel, Error, Primitive};
 
@@ -62,7 +62,7 @@ impl Drawable for [Primitive] {
 struct View {
     to_pixels: Affine3A,
     cells: [f32; GRID * GRID],
-    /// The nearest depth under each pixel; empty unless it was asked for.
+    /// The nearest depth under each pixel.
     depths: Vec<f32>,
 }
 
@@ -75,28 +75,25 @@ impl Silhouettes {
         plant: &(impl Drawable + ?Sized),
         stage: Stage,
         sides: &[(f32, f32)],
-        with_depth: bool,
+
         cancel: &Cancel,
     ) -> Result<Self, Error> {
         let view = |&side: &(f32, f32)| {
             let (to_pixels, mut depths) = (stage.to_pixels(side), vec![f32::NEG_INFINITY; (PIXELS * PIXELS) as usize]);
-            for facet in plant.facets(to_pixels) {
-                cancel.check()?;
-                // With every depth the same, the first to cover a pixel spares the rest their texture.
-                let (texels, corners) = (facet.texels(), if with_depth { facet.depths() } else { Vec3A::ZERO });
-                facet.scan([PIXELS; 2], |pixel, weights| {
-                    let depth = weights.dot(corners);
-                    if depth > depths[pixel] && texels(weights).is_some() {
-                        depths[pixel] = depth;
-                    }
-                });
-            }
+            plant.facets(to_pixels).for_each(|facet| {
+                if cancel.check().is_ok() {
+                    facet.cover(&mut depths, [PIXELS; 2], |nearest, depth| {
+                        *nearest = if depth > *nearest { depth } else { *nearest }
+                    });
+                }
+            });
+            cancel.check()?;
             let mut cells = [0.0; GRID * GRID];
             for (run, pixels) in depths.chunks(CELL).enumerate() {
                 let covered = pixels.iter().filter(|&&depth| depth > f32::NEG_INFINITY).count();
                 cells[run / (GRID * CELL) * GRID + run % GRID] += covered as f32 / (CELL * CELL) as f32;
             }
-            Ok(View { to_pixels, cells, depths: if with_depth { depths } else { Vec::new() } })
+            Ok(View { to_pixels, cells, depths })
         };
         Ok(Self { views: sides.par_iter().map(view).collect::<Result<_, Error>>()? })
     }
@@ -117,7 +114,7 @@ impl Silhouettes {
         )
     }
 
-    /// The share of the views in which nothing lies more than `slack` in front of `point`. They must have depths.
+    /// The share of the views in which nothing lies more than `slack` in front of `point`.
     pub fn visibility(&self, point: Vec3, slack: f32) -> f32 {
         let sees = |view: &&View| {
             let at = view.to_pixels.transform_point3(point);
