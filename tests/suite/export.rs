@@ -1,21 +1,30 @@
 use glam::{Quat, Vec2, Vec3};
 use serde_json::{Value, json};
-use spinney::{Graph, LIBRARY, Model};
+use spinney::{Asset, Graph, LIBRARY};
 
 use crate::support::graphs::{TREE, graph};
 use crate::support::process::{Folder, assert_mentions};
 use crate::support::validator::assert_valid;
 
-fn json_of(glb: &[u8]) -> Value {
+pub fn json_of(glb: &[u8]) -> Value {
     serde_json::from_slice(&gltf::Glb::from_slice(glb).unwrap().json).unwrap()
 }
 
-fn assert_holds(glb: &[u8], model: &Model) {
-    let file = gltf::Gltf::from_slice(glb).unwrap();
-    assert_eq!(file.meshes().count(), model.meshes.len());
-    for (written, mesh) in file.meshes().zip(&model.meshes) {
-        assert_eq!(written.primitives().count(), mesh.primitives.len());
-        for (written, primitive) in written.primitives().zip(&mesh.primitives) {
+fn assert_holds(glb: &[u8], asset: &Asset) {
+    let (file, meshes) = (
+        gltf::Gltf::from_slice(glb).unwrap(),
+        Vec::from_iter(asset.distinct().into_iter().flat_map(|level| &level.model.meshes)),
+    );
+    assert_eq!(file.meshes().count(), meshes.len());
+    for (written, mesh) in file.meshes().zip(meshes) {
+        // The back of paired faces is a primitive of its own, or Godot would simplify both away.
+        let faces = mesh
+            .primitives
+            .iter()
+            .flat_map(|front| [(front, front.triangles.clone()), (front, front.backs().collect())]);
+        let faces: Vec<_> = faces.filter(|(_, triangles)| !triangles.is_empty()).collect();
+        assert_eq!(written.primitives().count(), faces.len());
+        for (written, (primitive, triangles)) in written.primitives().zip(faces) {
             let reader = written.reader(|_| file.blob.as_deref());
             assert!(reader.read_positions().unwrap().map(Vec3::from).eq(primitive.positions.iter().copied()));
             assert!(reader.read_normals().unwrap().map(Vec3::from).eq(primitive.normals.iter().copied()));
@@ -27,7 +36,7 @@ fn assert_holds(glb: &[u8], model: &Model) {
                     .flat_map(|tints| tints.into_rgba_u8())
                     .eq(primitive.tints.iter().map(|tint| tint.0))
             );
-            assert!(reader.read_indices().unwrap().into_u32().eq(primitive.triangles.as_flattened().iter().copied()));
+            assert!(reader.read_indices().unwrap().into_u32().eq(triangles.as_flattened().iter().copied()));
             assert!(reader.read_tangents().into_iter().flatten().eq(primitive.tangents.iter().copied()));
             for pair in 0..3 {
                 let written = reader.read_tex_coords(1 + pair as u32).into_iter().flat_map(|pairs| pairs.into_f32());
@@ -62,7 +71,7 @@ fn every_library_graph_is_valid_in_both_formats_and_reads_back_as_its_preview() 
             folder.ok(&format!("export {name} -o {file}"));
             files.push(folder.path(&file));
         }
-        assert_holds(&folder.read(&format!("{name}.glb")), &Graph::open(name).unwrap().model().unwrap());
+        assert_holds(&folder.read(&format!("{name}.glb")), &Graph::open(name).unwrap().asset().unwrap());
     }
     assert_valid(&files);
     assert_eq!(folder.names().len(), files.len(), "each export is one file");
@@ -108,7 +117,7 @@ fn meshes_around_the_sixteen_bit_limit_stay_intact() {
         let (graph, name) = (graph(&format!("walk random_walk {values}")), format!("{vertices}.glb"));
         assert_eq!(graph.model().unwrap().meshes[0].primitives[0].positions.len(), vertices);
         graph.export(folder.path(&name)).unwrap();
-        assert_holds(&folder.read(&name), &graph.model().unwrap());
+        assert_holds(&folder.read(&name), &graph.asset().unwrap());
         files.push(folder.path(&name));
     }
     assert_valid(&files);

@@ -41,7 +41,8 @@ const EVERY_NODE: &str = "
     all merge plants<mirror plants<turn plants<flowers plants<fruits
     moved transform plant<all
     wind wind scene<moved
-    rig rig joints=16 scene<wind
+    solid collider scene<wind
+    rig rig joints=16 scene<solid
 ";
 
 /// These are within every limit, but take seconds.

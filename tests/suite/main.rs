@@ -9,13 +9,16 @@ mod extremes;
 mod files;
 mod images;
 mod imports;
+mod levels;
 mod library;
 mod motion;
 mod pictures;
 mod randomness;
+mod targets;
 
 mod editor {
     mod canvas;
+    mod exporting;
     mod harness;
     mod inspector;
     mod session;
@@ -38,6 +41,7 @@ mod support {
     pub mod graphs;
     pub mod motion;
     pub mod process;
+    pub mod silhouette;
     pub mod surface;
     pub mod validator;
 }

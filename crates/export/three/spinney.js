@@ -32,9 +32,9 @@ const shadowMaterials = new WeakMap();
 
 /** A THREE.LOD. Its hidden child `collider` holds meshes for a Raycaster or a physics engine. */
 export class Plant extends THREE.LOD {
-  /** @param {this} source @param {boolean} [recursive] */
-  copy(source, recursive) {
-    super.copy(source, recursive);
+  /** @param {this} source */
+  copy(source) {
+    super.copy(source);
     const collider = source.getObjectByName('collider');
     if (collider) this.add(collider.clone());
     castShadows(this);
@@ -60,6 +60,7 @@ export async function loadPlant(url) {
   for (const material of materials) {
     await keepCoverage(material, parser);
     const { map, alphaTest } = material;
+    if (map) map.anisotropy = 8;
     const shadow = new THREE.MeshDepthMaterial({ map, alphaTest });
     shadowMaterials.set(material, shadow);
     // A rigged plant moves by its clips.

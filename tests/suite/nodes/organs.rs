@@ -7,7 +7,7 @@ use spinney::{Bounds, Build, Graph, Image, Primitive};
 use spinney_core::Organ;
 
 use crate::support::graphs::{TREE, graph, value};
-use crate::support::surface::{assert_wound_outward, corners, distance_to, open_edges};
+use crate::support::surface::{assert_wound_outward, corners, distance_to};
 
 /// The graph of `lines`, whose last node is called `it`, on a trunk.
 pub fn bearing(lines: &str) -> Graph {
@@ -145,11 +145,7 @@ fn bent_normals_leave_the_crown_on_paired_faces_and_its_inside_is_darker() {
         .unwrap();
     let leaves = &model.meshes[0].primitives[1];
     assert_eq!(leaves.material.build, Build::PairedFaces);
-    let ([a, b, c], heart) = (leaves.corners(leaves.triangles[0]), leaves.bounds.centre());
-    let back = leaves.corners(leaves.triangles[leaves.triangles.len() / 2]);
-    assert!(back.into_iter().zip([a, c, b]).all(|(back, front)| back.distance(front) < 1e-4));
-    // Godot's importer simplifies away any sheet that has no open edges.
-    assert_eq!(open_edges(leaves), leaves.positions.len());
+    let heart = leaves.bounds.centre();
     let outward =
         leaves.positions.iter().zip(&leaves.normals).filter(|(at, normal)| (**at - heart).dot(**normal) > 0.0).count();
     assert!(outward * 10 > leaves.positions.len() * 9);

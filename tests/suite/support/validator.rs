@@ -15,8 +15,9 @@ const SCRIPT: &str = "
 
 /// Fails on any error or warning.
 pub fn assert_valid(files: &[PathBuf]) {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/validator");
-    let run = finish(Command::new("node").current_dir(folder).args(["-e", SCRIPT]).args(files));
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/js");
+    let run =
+        finish(Command::new("node").current_dir(folder).args(["--input-type=commonjs", "-e", SCRIPT]).args(files));
     assert_eq!(run.code, Some(0), "the validator did not run; tests/run installs it\n{}", run.err);
     assert_eq!(run.out.replace("valid\n", ""), "");
     assert_eq!(run.out.lines().count(), files.len());

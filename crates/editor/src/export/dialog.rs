@@ -21,8 +21,16 @@ pub enum Choice {
 
 /// Lets typing replace the destination, and Enter accept it.
 pub fn focus(ctx: &egui::Context) {
-    widgets::select_all(ctx, Id::new(DESTINATION));
-    ctx.memory_mut(|memory| memory.request_focus(Id::new(DESTINATION)));
+    ctx.data_mut(|data| data.insert_temp(Id::new(DESTINATION), ()));
+}
+
+/// A dialog's first frame only measures it, and would drop the focus.
+fn take_focus_once(ui: &Ui) {
+    let id = Id::new(DESTINATION);
+    if ui.is_visible() && ui.data_mut(|data| data.remove_temp::<()>(id)).is_some() {
+        widgets::select_all(ui.ctx(), id);
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
 }
 
 /// `levels` is how many the plant has.
@@ -36,7 +44,7 @@ pub fn show(
     let (mut choice, was_one_file, folder) = (None, plan.is_one_file(), plan.folder(session));
     // Enter in another field only ends its typing.
     let typing_elsewhere = ctx.memory(egui::Memory::focused).is_some_and(|id| id != Id::new(DESTINATION));
-    let answer = prompt::ask_about(ctx, "Export", 560.0, &["Export", "Cancel"], !typing_elsewhere, |ui| {
+    let answer = prompt::ask_about(ctx, "Export the plant", 560.0, &["Export", "Cancel"], !typing_elsewhere, |ui| {
         Grid::new("export").num_columns(2).spacing([16.0, 8.0]).show(ui, |ui| {
             let mut row = |label: &str, contents: &mut dyn FnMut(&mut Ui)| {
                 ui.label(RichText::new(label).color(theme::FAINT));
@@ -53,6 +61,7 @@ pub fn show(
             row("Variants", &mut |ui| variants(ui, &mut plan.variants));
             row("Graphs", &mut |ui| choice = graphs(ui, plan, session, library).or(choice.take()));
             row("To", &mut |ui| {
+                take_focus_once(ui);
                 let field =
                     TextEdit::singleline(&mut plan.destination).id(Id::new(DESTINATION)).margin(egui::vec2(6.0, 4.0));
                 widgets::named(ui.add(field.desired_width(ui.available_width() - 100.0)), DESTINATION);
