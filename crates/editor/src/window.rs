@@ -39,6 +39,8 @@ pub fn run(opened: Opened, changed: Document, library: Library) -> Result<(), Er
         ..Default::default()
     };
     let create = |creation: &eframe::CreationContext<'_>| -> Result<Box<dyn eframe::App>, _> {
+        // Some window managers ignore the request until the window is there.
+        creation.egui_ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
         let state = creation.wgpu_render_state.as_ref().ok_or("it has no wgpu device")?;
         let gpu = Gpu { device: state.device.clone(), queue: state.queue.clone(), info: state.adapter.get_info() };
         let export_settings =

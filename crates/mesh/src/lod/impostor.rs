@@ -10,15 +10,37 @@ use super::atlas::{Atlas, Cell};
 use super::spine::Spine;
 use super::views::{FITTED, Silhouettes, axes};
 use super::{Study, cards};
-use crate::raster::{Raster, normal_texel};
+use crate::raster::{Facet, Raster, normal_texel};
 
 /// The azimuth that each card faces. Its back shows the same picture, mirrored.
 const SIDES: [f32; 4] = [0.0, 45.0, 90.0, 135.0];
 /// What is left of a colour in the deepest shade, and in the open. Flat cards cannot cast a crown's shade on themselves.
 const SHADED: [f32; 2] = [0.72, 1.0];
 
+/// Past this, cards cover too much, each filling the gaps in the others.
+const MOST_COVERAGE: f32 = 1.12;
+/// The tangent of the angle to either side of a card within which a sparse plant is drawn on it.
+const WEDGE: f32 = 0.6;
+
+/// An impostor, and how well it fits.
+struct Attempt {
+    mesh: Primitive,
+    texel: f32,
+    misfit: f32,
+    coverage: f32,
+}
+
 /// The impostor, and the metres of one of its texels.
 pub fn baked(study: &Study, cancel: &Cancel) -> Result<(Primitive, f32), Error> {
+    let mut best = attempt(study, None, cancel)?;
+    // Of a few solid parts, each would show four times. Then a card gets only what lies near it.
+    if best.coverage > MOST_COVERAGE {
+        best = Some(attempt(study, Some(WEDGE), cancel)?).filter(|sparse| sparse.misfit < best.misfit).unwrap_or(best);
+    }
+    Ok((best.mesh, best.texel))
+}
+
+fn attempt(study: &Study, wedge: Option<f32>, cancel: &Cancel) -> Result<Attempt, Error> {
     let spine = Spine::of(&study.body, Primitive::bounds_of(&study.full));
     let upright = |piece: &Primitive| Primitive {
         positions: piece.positions.iter().map(|&point| spine.straightened(point)).collect(),
@@ -42,11 +64,21 @@ pub fn baked(study: &Study, cancel: &Cancel) -> Result<(Primitive, f32), Error> 
             })
         }),
     );
+    let girth = study.body.points.iter().map(|point| point.radius).fold(0.0, f32::max);
     let pictures = frames.par_iter().zip(outlines).zip(&atlas.cells).map(|((&frame, outline), cell)| {
         let to_texels = atlas.to_cell()
             * Affine3A::from_translation(-outline.min.with_y(outline.max.y))
             * Affine3A::from_mat3(frame.transpose());
-        picture(&pieces, (to_texels, frame), cell, &shade, cancel)
+        let is_near = |piece: &Primitive, triangle: [u32; 3]| {
+            let middle = frame.transpose() * piece.corners(triangle).into_iter().sum::<Vec3>() / 3.0;
+            wedge.is_none_or(|wedge| middle.z.abs() < wedge * middle.x.abs() + girth)
+        };
+        let mut raster = Raster::new(cell.size, Some(frame.z_axis.into()));
+        for facet in Facet::all(&pieces, to_texels).filter(|facet| is_near(facet.piece, facet.triangle)) {
+            cancel.check()?;
+            raster.add(facet);
+        }
+        Ok(picture(&raster, (to_texels, frame), cell, &shade))
     });
     let pictures = pictures.collect::<Result<Vec<_>, Error>>()?;
 
@@ -85,48 +117,39 @@ pub fn baked(study: &Study, cancel: &Cancel) -> Result<(Primitive, f32), Error> 
             mesh.triangles.extend([[0, 1, 3], [0, 3, 2], [2, 3, 5], [2, 5, 4]].map(wound));
         }
     }
-    Ok((thinned_to_fit(study, &mesh, cancel)?, atlas.texels_a_metre.recip()))
+    cut_to_fit(study, &mesh, atlas.texels_a_metre.recip(), cancel)
 }
 
 /// One card's colours, and its normals in the axes of `frame`.
 fn picture(
-    pieces: &[Primitive],
+    raster: &Raster<'_>,
     (to_texels, frame): (Affine3A, Mat3),
     cell: &Cell,
     shade: &Shade,
-    cancel: &Cancel,
-) -> Result<(Vec<Texel>, Vec<Texel>), Error> {
-    let (raster, to_plant) = (Raster::draw(cell.size, pieces, to_texels, cancel)?, to_texels.inverse());
+) -> (Vec<Texel>, Vec<Texel>) {
+    let to_plant = to_texels.inverse();
     let texel = |(x, y): (u32, u32)| {
         let open = |depth: f32| shade.at(to_plant.transform_point3(Vec3::new(x as f32, y as f32, depth))).0;
         let (color, normal) = raster.resolved(x, y, |depth| SHADED[0] + (SHADED[1] - SHADED[0]) * open(depth));
         let normal = (frame.transpose() * normal).normalize_or(Vec3::Z);
         (color, normal_texel(normal.with_z(normal.z.max(0.05))))
     };
-    Ok((0..cell.size[1]).flat_map(|y| (0..cell.size[0]).map(move |x| (x, y))).map(texel).unzip())
+    (0..cell.size[1]).flat_map(|y| (0..cell.size[0]).map(move |x| (x, y))).map(texel).unzip()
 }
 
-/// Each card fills the gaps in the others. Cutting more away, or leaving a card out, brings the coverage back.
-fn thinned_to_fit(study: &Study, whole: &Primitive, cancel: &Cancel) -> Result<Primitive, Error> {
-    let tried = |cutoff: f32, left_out: Option<usize>| {
-        let mut mesh = Primitive::new(Arc::new(Material { cutoff, ..Material::clone(&whole.material) }));
-        let (vertices, triangles) = (whole.positions.len() / SIDES.len(), whole.triangles.len() / SIDES.len());
-        for card in (0..SIDES.len()).filter(|&card| Some(card) != left_out) {
-            mesh.append(whole, card * vertices..(card + 1) * vertices, card * triangles..(card + 1) * triangles);
-        }
-        mesh.bounds = Bounds::around(mesh.positions.iter().copied());
+/// Tries keeping more or less of each soft edge.
+fn cut_to_fit(study: &Study, whole: &Primitive, texel: f32, cancel: &Cancel) -> Result<Attempt, Error> {
+    let tried = |cutoff: f32| {
+        let mesh =
+            Primitive { material: Arc::new(Material { cutoff, ..Material::clone(&whole.material) }), ..whole.clone() };
         let (error, coverage) =
             Silhouettes::of(std::slice::from_ref(&mesh), study.stage, FITTED, cancel)?.against(&study.fitted);
-        Ok::<_, Error>((error + 0.5 * (coverage - 1.0).abs(), coverage, mesh))
+        Ok::<_, Error>(Attempt { mesh, texel, misfit: error + 0.5 * (coverage - 1.0).abs(), coverage })
     };
-    let mut best = tried(0.625, None)?;
-    let cutoff = if best.1 > 1.0 { 0.875 } else { 0.375 };
-    for left_out in [None].into_iter().chain((0..SIDES.len()).map(Some)) {
-        if left_out.is_none() || best.1 > 1.1 || best.2.triangles.len() < whole.triangles.len() {
-            best = Some(tried(cutoff, left_out)?).filter(|other| other.0 < best.0).unwrap_or(best);
-        }
-    }
-    Ok(best.2)
+    let first = tried(0.625)?;
+    Ok(Some(tried(if first.coverage > 1.0 { 0.875 } else { 0.375 })?)
+        .filter(|other| other.misfit < first.misfit)
+        .unwrap_or(first))
 }
 
 /// The give at a height: the straight line from the ground that best fits the plant's own.
