@@ -10,11 +10,13 @@ use divan::Bencher;
 use spinney::{Edit, Graph, LIBRARY};
 use spinney_core::{Cancel, Plant};
 use spinney_pipeline::{Figure, Form, Grower, Picture, Update, Worker};
-use spinney_render::{Camera, Gpu, Renderer};
+use spinney_render::{Camera, Gpu, Look, Moment, Renderer};
 
 // As in the `spinney` binary.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const BIG_TREES: [&str; 5] = ["oak", "birch", "pine", "spruce", "willow"];
 
 fn main() {
     divan::main();
@@ -73,13 +75,53 @@ fn from_nothing(name: &str) -> Arc<spinney::Model> {
     Graph::open(name).unwrap().model().unwrap()
 }
 
-/// The whole `spinney export` process.
-#[divan::bench(args = LIBRARY.names(), sample_count = 10)]
-fn export_command(bencher: Bencher<'_, '_>, name: &str) {
+/// From a change of seed to every level of detail.
+#[divan::bench(args = BIG_TREES, sample_count = 10)]
+fn all_levels(bencher: Bencher<'_, '_>, name: &str) {
+    let (mut graph, mut seed) = (Graph::open(name).unwrap(), 1000);
+    graph.model().unwrap();
+    bencher.bench_local(|| {
+        seed += 1;
+        graph.set_seed(seed).unwrap().asset().unwrap()
+    });
+}
+
+/// The same for plain geometry at about 0.1 and 1.3 million triangles.
+#[divan::bench(args = [7, 10], sample_count = 3)]
+fn all_levels_by_depth(bencher: Bencher<'_, '_>, depth: u32) {
+    let (mut graph, mut seed) = (Graph::open("recursive_tree").unwrap(), 1000);
+    graph
+        .set("depth", depth)
+        .unwrap()
+        .add("lod", "lod")
+        .unwrap()
+        .connect("wind", "lod", "scene")
+        .unwrap()
+        .connect("lod", "output", "scene")
+        .unwrap();
+    bencher.bench_local(|| {
+        seed += 1;
+        graph.set_seed(seed).unwrap().asset().unwrap()
+    });
+}
+
+fn exporting(bencher: Bencher<'_, '_>, arguments: &str) {
     let folder = tempfile::tempdir().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_spinney"));
-    command.args(["export", name, "-o", "plant.glb"]).current_dir(folder.path()).stdout(Stdio::null());
+    command.arg("export").args(arguments.split(' ')).current_dir(folder.path()).stdout(Stdio::null());
     bencher.bench_local(|| assert!(command.status().unwrap().success()));
+}
+
+/// Forty trees with all their levels and textures, as a whole process.
+#[divan::bench(args = ["gltf", "three", "godot"], sample_count = 3)]
+fn export_batch(bencher: Bencher<'_, '_>, target: &str) {
+    exporting(bencher, &format!("{} --variants 8 --target {target} -o trees", BIG_TREES.join(" ")));
+}
+
+/// The whole `spinney export` process, for the first level.
+#[divan::bench(args = LIBRARY.names(), sample_count = 10)]
+fn export_command(bencher: Bencher<'_, '_>, name: &str) {
+    exporting(bencher, &format!("{name} --lod 0 -o plant.glb"));
 }
 
 /// From an edit, through the worker, to a model on the graphics adapter: all that the editor does before it draws.
@@ -101,15 +143,17 @@ fn edit_to_upload(bencher: Bencher<'_, '_>, name: &str) {
     });
 }
 
-/// One frame of 800 by 800 pixels on whatever adapter there is.
-#[divan::bench(args = ["oak", "recursive_tree"], sample_count = 10)]
-fn frame(bencher: Bencher<'_, '_>, name: &str) {
+/// One frame of 800 by 800 pixels on whatever adapter there is: at rest, or playing.
+#[divan::bench(args = [("oak", None), ("oak", Some("wind")), ("recursive_tree", None), ("recursive_tree", Some("sway-loop"))], sample_count = 10)]
+fn frame(bencher: Bencher<'_, '_>, (name, clip): (&str, Option<&'static str>)) {
     let gpu = Gpu::headless().unwrap();
     let (mut renderer, mut camera) = (Renderer::new(gpu.clone()), Camera::default());
     renderer.show(renderer.uploader().upload(&Graph::open(name).unwrap().model().unwrap()));
     camera.frame(renderer.model().bounds, 1.0);
+    let mut seconds = 0.0;
     bencher.bench_local(|| {
-        renderer.draw(&camera.into(), [800, 800]).unwrap();
+        seconds += 0.1;
+        renderer.draw(&Look { moment: clip.map(|of| Moment { of, seconds }), ..camera.into() }, [800, 800]).unwrap();
         gpu.device.poll(eframe::wgpu::Maintain::Wait);
     });
 }

@@ -26,7 +26,11 @@ fn assert_holds(glb: &[u8], asset: &Asset) {
         assert_eq!(written.primitives().count(), faces.len());
         for (written, (primitive, triangles)) in written.primitives().zip(faces) {
             let reader = written.reader(|_| file.blob.as_deref());
-            assert!(reader.read_positions().unwrap().map(Vec3::from).eq(primitive.positions.iter().copied()));
+            let apart =
+                reader.read_positions().unwrap().zip(&primitive.positions).map(|(read, own)| own.distance(read.into()));
+            // In a ray tracer, a back that lay on its front would be black.
+            let allowed = if triangles == primitive.triangles { 0.0..=0.0 } else { 1e-7..=6e-4 };
+            assert_eq!(apart.filter(|apart| allowed.contains(apart)).count(), primitive.positions.len());
             assert!(reader.read_normals().unwrap().map(Vec3::from).eq(primitive.normals.iter().copied()));
             assert!(reader.read_tex_coords(0).unwrap().into_f32().map(Vec2::from).eq(primitive.uvs.iter().copied()));
             assert!(

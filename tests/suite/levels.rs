@@ -150,7 +150,7 @@ fn colliders_hold_the_trunk_closely_and_change_no_triangle() {
             );
         }
         assert!(
-            model.colliders.len() <= 10
+            model.colliders.len() <= 12
                 && graph.set("collider.most", 1).unwrap().model().unwrap().meshes == model.meshes
         );
     }

@@ -19,7 +19,7 @@ pub struct Camera {
     pressed_here: bool,
     /// Whether the user has clicked or zoomed here.
     touched: bool,
-    /// Framing zooms out no further than this, and shows the output's end of what does not fit.
+    /// Framing zooms out no further than this, and shows the start of what does not fit.
     least_zoom: f32,
 }
 
@@ -61,7 +61,7 @@ impl Camera {
             .clamp(((self.screen.size() - Vec2::splat(44.0)) / extent.size()).min_elem().clamp(self.least_zoom, 1.0));
         let (size, margin) = (self.screen.size() / self.zoom, 18.0 / self.zoom);
         let centred = extent.center() - size / 2.0;
-        self.corner = pos2(centred.x.max(extent.right() + margin - size.x), centred.y.min(extent.top() - margin));
+        self.corner = pos2(centred.x.min(extent.left() - margin), centred.y.min(extent.top() - margin));
     }
 
     /// Pans just enough to show `rect`.

@@ -25,7 +25,7 @@ pub fn bounded(accessor: Accessor, bounds: Bounds) -> Accessor {
     Accessor { min: Some(json!(bounds.min.to_array())), max: Some(json!(bounds.max.to_array())), ..accessor }
 }
 
-/// Paired faces are two primitives on the same vertices. In one they would be a closed sheet, and Godot's importer,
+/// Paired faces are two primitives that share all but their positions. In one they would be a closed sheet, and Godot's importer,
 /// which spares only open edges, would simplify the whole crown away.
 pub fn exact<'a>(
     root: &mut Root,
@@ -52,9 +52,29 @@ pub fn exact<'a>(
     let front = rigged(root, buffer, source, accessors, indices, material);
     let back = (source.material.build == Build::PairedFaces).then(|| {
         let indices = buffer.indices(root, source.backs().collect(), source.positions.len());
-        gltf_json::mesh::Primitive { indices: Some(root.push(indices)), ..front.clone() }
+        let (positions, mut attributes) = (behind(source), front.attributes.clone());
+        let positions =
+            bounded(buffer.owned_attribute(root, &positions, Type::Vec3), Bounds::around(positions.iter().copied()));
+        attributes.insert(Valid(Semantic::Positions), root.push(positions));
+        gltf_json::mesh::Primitive { attributes, indices: Some(root.push(indices)), ..front.clone() }
     });
     [front].into_iter().chain(back).collect()
+}
+
+/// Each vertex a hair behind its face. In a ray tracer, two faces in one place put each other in the dark.
+fn behind(source: &Primitive) -> Vec<Vec3> {
+    let mut facings = vec![Vec3::ZERO; source.positions.len()];
+    for &triangle in &source.triangles {
+        let [a, b, c] = source.corners(triangle);
+        triangle.into_iter().for_each(|corner| facings[corner as usize] += (b - a).cross(c - a));
+    }
+    let hair = (1e-5 * source.bounds.min.abs().max(source.bounds.max.abs()).max_element()).min(5e-4);
+    source
+        .positions
+        .iter()
+        .zip(facings)
+        .map(|(position, facing)| position - facing.normalize_or_zero() * hair)
+        .collect()
 }
 
 pub fn compact<'a>(

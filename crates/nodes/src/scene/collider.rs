@@ -21,9 +21,9 @@ node! {
         /// Capsules are cheapest. A convex piece has six sides, and tapers with the wood.
         shape: Shape = Param::choice(Shape::Capsules).featured(),
         /// The most solids. Every trunk gets one, even past this; the rest go where they add most.
-        most: u32 = Param::integer(10).range(1.0, 1000.0).slider(1.0, 32.0).featured(),
+        most: u32 = Param::integer(12).range(1.0, 1000.0).slider(1.0, 32.0).featured(),
         /// Wood thinner than this share of its trunk gets none.
-        thinnest: f32 = Param::number(0.3).range(0.0, 1.0),
+        thinnest: f32 = Param::number(0.25).range(0.0, 1.0),
     }
 }
 

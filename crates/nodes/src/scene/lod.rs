@@ -20,7 +20,7 @@ node! {
         /// Whether the last level is a few crossed cards with pictures of the whole plant.
         impostor: bool = Param::toggle(true),
         /// The width in pixels of each atlas that is baked for an individual.
-        resolution: u32 = Param::integer(768).range(64.0, 4096.0).slider(256.0, 2048.0),
+        resolution: u32 = Param::integer(704).range(64.0, 4096.0).slider(256.0, 2048.0),
         /// Multiplies the distances at which levels switch. At 1 they suit a screen of 1080 rows and 60°.
         range: f32 = Param::number(1.0).range(0.01, 100.0).slider(0.25, 4.0),
     }
