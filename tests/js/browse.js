@@ -57,7 +57,7 @@ async function tryPlants() {
       pops,
       changedInWind: changed(undefined),
       changedInCalm: changed(0),
-      rayStopsAt: ray.intersectObject(plant.getObjectByName('collider'))[0]?.point.z ?? null,
+      rayStopsAt: ray.intersectObject(plant.collider)[0]?.point.z ?? null,
       mipCoverages,
     };
   }

@@ -13,7 +13,7 @@ pub fn json_of(glb: &[u8]) -> Value {
 fn assert_holds(glb: &[u8], asset: &Asset) {
     let (file, meshes) = (
         gltf::Gltf::from_slice(glb).unwrap(),
-        Vec::from_iter(asset.distinct().into_iter().flat_map(|level| &level.model.meshes)),
+        Vec::from_iter(asset.distinct().into_iter().flat_map(|(_, level)| &level.model.meshes)),
     );
     assert_eq!(file.meshes().count(), meshes.len());
     for (written, mesh) in file.meshes().zip(meshes) {

@@ -71,6 +71,16 @@ fn no_budget_is_ever_exceeded() {
 }
 
 #[test]
+fn a_plant_too_fine_to_see_still_has_something_at_every_level() {
+    let asset = graph(
+        "wire random_walk steps=2000 step=0.2 pull=0 radius=0.001\nlod lod near=3000 middle=300 far=50 scene<wire",
+    )
+    .asset()
+    .unwrap();
+    assert!(asset.levels.iter().all(|level| level.model.triangles() > 0 && level.distance.is_finite()));
+}
+
+#[test]
 fn a_plant_within_a_budget_is_left_as_it_is() {
     let (plain, asset) = (
         graph(TREE).model().unwrap(),
@@ -101,6 +111,24 @@ fn chosen_leaves_are_under_twice_their_size_and_share_textures_and_wind() {
         bends / heights
     };
     assert!(asset.levels.iter().all(|level| (bend(&level.model) / bend(&asset.levels[0].model) - 1.0).abs() < 0.15));
+}
+
+#[test]
+fn a_prop_is_at_every_level_and_stands_still() {
+    let lines = "rock solid form=sphere sides=60 size=2,2,2 foot=6,0,0\nshown prop organ<rock\nall merge plants<leaves plants<shown";
+    let asset =
+        graph(&format!("{TREE} {lines}\nwind wind scene<all\nlod lod near=8000 middle=3000 far=400 scene<wind"))
+            .asset()
+            .unwrap();
+    for level in &asset.levels[..3] {
+        let vertices = level.model.primitives().flat_map(|piece| piece.positions.iter().zip(&piece.gives));
+        let rock: Vec<_> = vertices.filter(|(position, _)| position.x > 5.0).collect();
+        assert!(
+            level.error < 0.2 && rock.len() > 20 && rock.iter().all(|(_, give)| **give == [0.0; 6]),
+            "{}",
+            level.error
+        );
+    }
 }
 
 #[test]

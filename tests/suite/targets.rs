@@ -209,22 +209,53 @@ fn names_stay_text_and_lead_no_file_out_of_the_folder() {
     assert!(export(name, Target::Godot).is_ok() && export(name, Target::Three).is_ok() && folder.names() == ["out"]);
     let scene = folder.text(&format!("out/{name}.tscn"));
     assert_eq!(scene.lines().filter(|line| line.starts_with("[node")).count(), 2);
-    assert!(scene.contains("[node name=\"a_b<!--__c\"") && !folder.text("out/index.html").contains("<!--"));
+    assert!(scene.contains("[node name=\"a_b<!--__c\"") && !folder.text("out/index.html").contains("b<!--"));
 }
 
 #[test]
-fn a_sites_own_page_is_never_replaced() {
+fn what_the_user_has_written_or_edited_is_never_replaced() {
+    let folder = Folder::new();
+    ["a.ron", "b.ron"].into_iter().for_each(|name| save(&folder, name, "trunk trunk"));
+    let export =
+        |graph: &str| ["three", "godot"].map(|target| folder.ok(&format!("export {graph} --target {target} -o site")));
+    folder.write("site/index.html", "mine");
+    export("a.ron");
+    folder.write("site/spinney.html", folder.text("site/spinney.html").replace('\n', "\r\n"));
+    export("b.ron");
+    assert!(
+        folder.text("site/index.html") == "mine" && folder.text("site/spinney.html").contains(r#"["a.glb","b.glb"]"#)
+    );
+    let code = ["site/spinney.html", "site/spinney.js", "site/shaders/spinney_solid.gdshader"];
+    code.into_iter().for_each(|path| drop(folder.write(path, folder.text(path).replacen("wind", "breeze", 1))));
+    export("a.ron");
+    assert!(
+        code.iter().all(|path| folder.text(path).contains("breeze")) && folder.path("site/spinney_2.html").exists()
+    );
+
+    let mut reader = graph("rock mesh\nshown prop organ<rock");
+    folder.ok("export a.ron -o rock.glb");
+    reader.set("rock.file", folder.path("rock.glb").to_str().unwrap()).unwrap().save(folder.path("rock.ron")).unwrap();
+    assert_mentions(&folder.run("export rock.ron -o .").err, &["rock.glb", "reads this file"]);
+}
+
+#[test]
+fn a_file_that_cannot_be_replaced_leaves_the_others_as_they_were() {
     let folder = Folder::new();
     save(&folder, "a.ron", "trunk trunk");
-    folder.write("site/index.html", "<!doctype html>\nmine");
-    ["site", "out", "out"]
-        .into_iter()
-        .for_each(|path| drop(folder.ok(&format!("export a.ron --target three -o {path}"))));
-    assert!(
-        folder.text("site/index.html").ends_with("mine")
-            && folder.text("site/spinney.html") == folder.text("out/index.html")
-    );
-    assert!(!folder.path("out/spinney.html").exists());
+    ["out/a_1.glb", "out/a_2.glb/inside", "out/a_3.glb"].into_iter().for_each(|path| drop(folder.write(path, "old")));
+    assert_mentions(&folder.run("export a.ron --variants 3 -o out").err, &["a_2.glb", "not a file"]);
+    assert_eq!(Vec::from_iter(files(&folder.path("out")).into_values()), [b"old"; 3]);
+}
+
+#[test]
+fn a_compact_plant_far_from_the_origin_keeps_its_shape_and_levels_keep_their_numbers() {
+    let folder = Folder::new();
+    save(&folder, "far.ron", "trunk trunk\naway transform offset=9000,0,0 plant<trunk\nlod lod far=60 scene<away");
+    folder.ok("export far.ron --target three -o out");
+    let (file, bounds) =
+        (json_of(&folder.read("out/far.glb")), Graph::open(folder.path("far.ron")).unwrap().model().unwrap().bounds());
+    assert!((file["accessors"][0]["max"][0].as_f64().unwrap() - f64::from(bounds.max.x)).abs() < 3e-3);
+    assert_eq!(file["nodes"][1]["name"], "far_LOD2");
 }
 
 #[test]

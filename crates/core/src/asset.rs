@@ -66,9 +66,11 @@ impl Asset {
         Self { levels }
     }
 
-    /// Its levels, less those that repeat the one before.
-    pub fn distinct(&self) -> Vec<&Level> {
-        self.levels.chunk_by(|a, b| Arc::ptr_eq(&a.model, &b.model)).map(|run| &run[0]).collect()
+    /// Its levels with their numbers, less those that repeat the one before.
+    pub fn distinct(&self) -> Vec<(usize, &Level)> {
+        let mut levels: Vec<_> = self.levels.iter().enumerate().collect();
+        levels.dedup_by(|a, b| Arc::ptr_eq(&a.1.model, &b.1.model));
+        levels
     }
 
     /// The number of the level that is shown at this distance.

@@ -2,6 +2,7 @@
 
 mod gltf;
 mod godot;
+mod signature;
 mod textures;
 mod three;
 
@@ -12,7 +13,7 @@ use spinney_core::Asset;
 
 pub use gltf::{Format, Gltf, check_instances};
 pub use textures::Textures;
-pub use three::{is_own_page, page};
+pub use three::write_page;
 
 /// What an export is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,6 +58,12 @@ pub trait Folder: Sync {
     /// Whether this is the first time that `path` has been claimed.
     fn claim(&self, path: &str) -> bool;
 
+    /// Whether it held this file before the export.
+    fn had(&self, path: &str) -> bool;
+
+    /// What that file says. It is empty if it cannot be read.
+    fn earlier_text(&self, path: &str) -> Option<String>;
+
     /// Makes a file of what `contents` writes.
     fn write(&self, path: &str, contents: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()>;
 }
@@ -71,6 +78,14 @@ pub struct Shared<'a> {
 }
 
 impl Shared<'_> {
+    /// Writes a script or a shader once, unless the user has made it their own.
+    fn write_code(&self, path: &str, code: &str) -> Result<(), Error> {
+        if self.folder.earlier_text(path).is_some_and(|old| !signature::is_untouched(&old)) {
+            return Ok(());
+        }
+        self.write_once(path, || Ok(signature::signed(code, ["// ", ""]).into()))
+    }
+
     /// Writes what `make` gives, unless another asset has done so or is about to.
     fn write_once(&self, path: &str, make: impl FnOnce() -> Result<Vec<u8>, Error>) -> Result<(), Error> {
         if self.folder.claim(path) {

@@ -30,13 +30,17 @@ const BLOW = `
 /** @type {WeakMap<THREE.Material, THREE.MeshDepthMaterial>} */
 const shadowMaterials = new WeakMap();
 
-/** A THREE.LOD. Its hidden child `collider` holds meshes for a Raycaster or a physics engine. */
+/** A THREE.LOD with colliders. */
 export class Plant extends THREE.LOD {
+  /** A hidden group of meshes, for a Raycaster or a physics engine. */
+  get collider() {
+    return this.children.find((child) => child.userData.isCollider);
+  }
+
   /** @param {this} source */
   copy(source) {
     super.copy(source);
-    const collider = source.getObjectByName('collider');
-    if (collider) this.add(collider.clone());
+    if (source.collider) this.add(source.collider.clone());
     castShadows(this);
     return this;
   }
@@ -124,7 +128,7 @@ async function keepCoverage({ map, userData }, parser) {
 
 /** @param {Parser} parser */
 async function collider(parser) {
-  const group = Object.assign(new THREE.Group(), { name: 'collider', visible: false });
+  const group = Object.assign(new THREE.Group(), { name: 'collider', visible: false, userData: { isCollider: true } });
   for (const node of parser.json.nodes) {
     const shape = parser.json.extensions?.OMI_physics_shape.shapes[node.extensions?.OMI_physics_body?.collider?.shape];
     if (!shape) continue;

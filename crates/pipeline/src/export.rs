@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use spinney_core::limits::Limit;
 use spinney_core::{Asset, Cancel};
-use spinney_export::{Folder, Format, Gltf, Origin, Shared, Target, Textures};
+use spinney_export::{Format, Gltf, Origin, Shared, Target, Textures};
 use spinney_graph::{Document, Edit, Problem};
 
 use crate::staging::Staging;
@@ -111,6 +111,7 @@ impl Export {
     ) -> Result<Vec<Written>, Error> {
         let graphs: Vec<&str> = sources.iter().map(|source| source.origin.graph.as_str()).collect();
         let paths = self.paths(&graphs).map_err(|why| Problem::new(&[], why))?;
+        spare_inputs(sources, &paths)?;
         progress(0, paths.len());
         // First each graph once: a bad one then fails early, and its variants all find its textures in the cache.
         let checked: Vec<_> = sources
@@ -155,7 +156,10 @@ impl Export {
             .collect::<Result<Vec<_>, Error>>()?;
         let Some(staging) = staging else { return Ok(written) };
         if self.target == Target::Three {
-            self.write_page(&staging, &paths).map_err(|error| Error::unwritable(&self.destination, &error))?;
+            let files: Vec<String> =
+                paths.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into())).collect();
+            spinney_export::write_page(&staging, &files)
+                .map_err(|error| Error::unwritable(&self.destination, &error))?;
         }
         cancel.check().map_err(|error| Error::of_file(&self.destination, error))?;
         staging.commit().map(|()| written)
@@ -175,15 +179,15 @@ impl Export {
         })?;
         Ok((asset, Origin { seed, level: self.level, ..source.origin.clone() }))
     }
+}
 
-    /// The folder may be a site's, whose own page must stay.
-    fn write_page(&self, staging: &Staging, assets: &[PathBuf]) -> std::io::Result<()> {
-        let is_free =
-            std::fs::read(self.destination.join("index.html")).ok().is_none_or(|old| spinney_export::is_own_page(&old));
-        let files: Vec<String> =
-            assets.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy().into())).collect();
-        staging.write(if is_free { "index.html" } else { "spinney.html" }, &|file| {
-            file.write_all(spinney_export::page(&files).as_bytes())
-        })
-    }
+/// A folder export names its own files, and one might be a mesh that a graph reads.
+fn spare_inputs(sources: &[Source<'_>], paths: &[PathBuf]) -> Result<(), Error> {
+    let inputs: Vec<PathBuf> = sources
+        .iter()
+        .flat_map(|source| source.document.paths())
+        .filter_map(|path| dunce::canonicalize(path).ok())
+        .collect();
+    let read = paths.iter().find(|path| dunce::canonicalize(path).is_ok_and(|real| inputs.contains(&real)));
+    read.map_or(Ok(()), |path| Err(Error::of_file(path, "the graph reads this file, so it cannot be exported over")))
 }

@@ -12,6 +12,8 @@ use tempfile::TempDir;
 use crate::Error;
 use crate::disk::replaceable;
 
+const HIDDEN: &str = ".spinney-";
+
 /// Dropped before it is committed, it leaves nothing behind.
 pub struct Staging {
     folder: PathBuf,
@@ -29,7 +31,7 @@ impl Staging {
             if !nearest.is_dir() {
                 return Err(io::Error::other(format!("{} is not a folder", nearest.display())));
             }
-            tempfile::Builder::new().prefix(".spinney-").tempdir_in(nearest)
+            tempfile::Builder::new().prefix(HIDDEN).tempdir_in(nearest)
         };
         let aside = aside().map_err(|error| Error::unwritable(folder, &error))?;
         Ok(Self { folder: folder.into(), aside, claimed: Mutex::default(), written: Mutex::default() })
@@ -42,12 +44,16 @@ impl Staging {
             self.written.into_inner().unwrap_or_else(PoisonError::into_inner),
         );
         written.sort_by_key(|path| !claimed.contains(path));
-        let target = |path: &String| {
-            replaceable(&self.folder.join(path)).map_err(|error| Error::unwritable(&self.folder.join(path), &error))
+        // First to beside their targets: whatever can fail does so before anything is replaced.
+        let beside = |path: &String| {
+            let target = replaceable(&self.folder.join(path))?;
+            let moved = |beside: &Path| fs::rename(self.aside.path().join(path), beside);
+            Ok((tempfile::Builder::new().prefix(HIDDEN).make_in(target.with_file_name(""), moved)?, target))
         };
-        let targets = written.iter().map(target).collect::<Result<Vec<_>, _>>()?;
-        written.iter().zip(targets).try_for_each(|(path, target)| {
-            fs::rename(self.aside.path().join(path), &target).map_err(|error| Error::unwritable(&target, &error))
+        let waiting =
+            written.iter().map(|path| beside(path).map_err(|error| Error::unwritable(&self.folder.join(path), &error)));
+        waiting.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(|(file, target)| {
+            file.persist(&target).map_err(|failed| Error::unwritable(&target, &failed.error))
         })
     }
 }
@@ -55,6 +61,14 @@ impl Staging {
 impl Folder for Staging {
     fn claim(&self, path: &str) -> bool {
         self.claimed.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into())
+    }
+
+    fn had(&self, path: &str) -> bool {
+        self.folder.join(path).exists()
+    }
+
+    fn earlier_text(&self, path: &str) -> Option<String> {
+        self.had(path).then(|| fs::read_to_string(self.folder.join(path)).unwrap_or_default())
     }
 
     fn write(&self, path: &str, contents: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {

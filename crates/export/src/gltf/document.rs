@@ -19,7 +19,7 @@ pub fn assemble<'a>(asset: &'a Asset, origin: &Origin, store: Store<'_>) -> Resu
     levels.truncate(if first.rig.is_some() { 1 } else { usize::MAX });
     let (mut root, mut buffer) = (Root::default(), Buffer::default());
     let materials =
-        Materials::of(levels.iter().flat_map(|level| level.model.primitives()), store, &mut root, &mut buffer)?;
+        Materials::of(levels.iter().flat_map(|(_, level)| level.model.primitives()), store, &mut root, &mut buffer)?;
     root.asset.generator = Some(concat!("Spinney ", env!("CARGO_PKG_VERSION")).into());
     let mut record = origin.record();
     if let Some(Wind { direction, speed, gusts, pace }) = first.wind {
@@ -28,7 +28,7 @@ pub fn assemble<'a>(asset: &'a Asset, origin: &Origin, store: Store<'_>) -> Resu
     root.asset.extras = Some(to_raw_value(&record)?);
 
     let mut tops = Vec::new();
-    for (number, level) in levels.iter().enumerate() {
+    for &(number, level) in &levels {
         let name = if number == 0 { origin.graph.clone() } else { format!("{}_LOD{number}", origin.graph) };
         tops.push(placed(&mut root, &mut buffer, &materials, &level.model, &name, matches!(store, Store::Beside(..)))?);
     }
@@ -101,13 +101,13 @@ fn instanced(root: &mut Root, buffer: &mut Buffer<'_>, placements: &[Placement])
 }
 
 /// The lower levels lie outside the scene, where a reader that does not know them passes over them.
-fn hang_levels(root: &mut Root, tops: &[Index<Node>], levels: &[&Level]) -> Result<(), Error> {
+fn hang_levels(root: &mut Root, tops: &[Index<Node>], levels: &[(usize, &Level)]) -> Result<(), Error> {
     if let [first, lower @ ..] = tops
         && !lower.is_empty()
     {
-        let distances: Vec<f32> = levels.iter().map(|level| level.distance).collect();
+        let distances: Vec<f32> = levels.iter().map(|(_, level)| level.distance).collect();
         // The share of a 16:9 screen of 60 degrees below which each gives way.
-        let size = levels[0].model.bounds().size();
+        let size = levels[0].1.model.bounds().size();
         let coverage = |distance: &f32| (0.42 * size.y * size.x.max(size.z) / (distance * distance)).min(1.0);
         let coverages: Vec<f32> = distances[1..].iter().map(coverage).chain([0.0]).collect();
         let (extension, node) = (using(root, "MSFT_lod"), &mut root.nodes[first.value()]);

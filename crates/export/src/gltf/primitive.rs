@@ -16,7 +16,7 @@ use super::buffer::Buffer;
 use super::requiring;
 use crate::Error;
 
-/// The bits that a compact file keeps of each. A tree of 30 m is then true to a quarter of a millimetre.
+/// The bits that a compact file keeps of each. A tree of 30 m is then true to half a millimetre.
 const POSITION_BITS: i32 = 17;
 const UV_BITS: i32 = 16;
 const GIVE_BITS: i32 = 12;
@@ -61,6 +61,10 @@ pub fn exact<'a>(
     [front].into_iter().chain(back).collect()
 }
 
+fn furthest(source: &Primitive) -> f32 {
+    source.bounds.min.abs().max(source.bounds.max.abs()).max_element()
+}
+
 /// Each vertex a hair behind its face. In a ray tracer, two faces in one place put each other in the dark.
 fn behind(source: &Primitive) -> Vec<Vec3> {
     let mut facings = vec![Vec3::ZERO; source.positions.len()];
@@ -68,7 +72,7 @@ fn behind(source: &Primitive) -> Vec<Vec3> {
         let [a, b, c] = source.corners(triangle);
         triangle.into_iter().for_each(|corner| facings[corner as usize] += (b - a).cross(c - a));
     }
-    let hair = (1e-5 * source.bounds.min.abs().max(source.bounds.max.abs()).max_element()).min(5e-4);
+    let hair = (1e-5 * furthest(source)).min(5e-4);
     source
         .positions
         .iter()
@@ -84,7 +88,10 @@ pub fn compact<'a>(
     material: Index<Material>,
 ) -> Result<gltf_json::mesh::Primitive, Error> {
     requiring(root, "KHR_mesh_quantization");
-    let (positions, rounded) = buffer.rounded::<3>(root, cast_slice(&source.positions), POSITION_BITS, Type::Vec3)?;
+    // The bits count down from the furthest coordinate, which for a plant far from the origin is not its size.
+    let remoteness = (furthest(source) / source.bounds.size().max_element()) as u32;
+    let bits = (POSITION_BITS + remoteness.max(1).ilog2() as i32).min(24);
+    let (positions, rounded) = buffer.rounded::<3>(root, cast_slice(&source.positions), bits, Type::Vec3)?;
     let bytes = |unit: [f32; 4]| unit.map(|part| (part * 127.0).round() as i8);
     let normals: Vec<_> = source.normals.iter().map(|normal| bytes(normal.extend(0.0).into())).collect();
     let mut accessors = vec![

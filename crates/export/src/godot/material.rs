@@ -27,7 +27,7 @@ pub fn material(
         Build::OneFace => ("impostor", "render_mode shadows_disabled;\n#define CUT_OUT\n"),
     };
     let shader = format!("shaders/spinney_{kind}.gdshader");
-    shared.write_once(&shader, || Ok(format!("shader_type spatial;\n{head}\n{}", spinney_shaders::GODOT).into()))?;
+    shared.write_code(&shader, &format!("shader_type spatial;\n{head}\n{}", spinney_shaders::GODOT))?;
 
     let float = |number: f32| format!("{number:?}");
     let mut values = vec![

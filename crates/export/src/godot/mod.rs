@@ -19,7 +19,7 @@ pub fn write(asset: &Asset, name: &str, origin: &Origin, shared: Shared<'_>) -> 
     let record = [("metadata/spinney", quoted(&origin.record().to_string()))];
     if first.rig.is_some() {
         // Godot's own importer makes the skeleton, the clips and the body.
-        let (gltf, path) = (Gltf::new(asset, origin, shared.textures)?, Target::Gltf.file_name(name));
+        let (gltf, path) = (Gltf::new(asset, origin, shared.textures)?, format!("rigged/{name}.glb"));
         shared.folder.write(&path, &|file| gltf.write(Format::Glb, file))?;
         let imported = scene.external("PackedScene", &path);
         scene.node(name, &format!("instance={imported}"), &record);
@@ -34,8 +34,8 @@ pub fn write(asset: &Asset, name: &str, origin: &Origin, shared: Shared<'_>) -> 
 fn add_levels(scene: &mut SceneText, asset: &Asset, species: &str, shared: Shared<'_>) -> Result<(), Error> {
     let (levels, mut materials) = (asset.distinct(), Vec::<(&Material, String)>::new());
     // Distance is measured to the middle of this box. With one each, two levels or none would show at a switch.
-    let bounds = levels.iter().map(|level| swept(&level.model)).fold(Bounds::EMPTY, Bounds::union);
-    for (number, level) in levels.iter().enumerate() {
+    let bounds = levels.iter().map(|(_, level)| swept(&level.model)).fold(Bounds::EMPTY, Bounds::union);
+    for (index, (number, level)) in levels.iter().enumerate() {
         for (part, mesh) in level.model.meshes.iter().enumerate() {
             let mut surfaces = Vec::new();
             for primitive in &mesh.primitives {
@@ -52,7 +52,7 @@ fn add_levels(scene: &mut SceneText, asset: &Asset, species: &str, shared: Share
                 [alone] if *alone == Placement::IDENTITY => ("MeshInstance3D", ("mesh", stored)),
                 placements => ("MultiMeshInstance3D", ("multimesh", multimesh(scene, stored, placements))),
             };
-            let end = levels.get(number + 1).map_or(0.0, |next| next.distance);
+            let end = levels.get(index + 1).map_or(0.0, |(_, next)| next.distance);
             let properties = [
                 ("custom_aabb", aabb(bounds)),
                 ("visibility_range_begin", format!("{:?}", level.distance)),

@@ -128,6 +128,16 @@ impl Document {
         }
     }
 
+    /// The files that its values name.
+    pub fn paths(&self) -> Vec<String> {
+        let paths = std::cell::RefCell::new(Vec::new());
+        _ = self.with_paths(|path| {
+            paths.borrow_mut().push(path.into());
+            path.into()
+        });
+        paths.into_inner()
+    }
+
     /// The same graph with every file path, unless empty, passed through `change`.
     #[must_use]
     pub fn with_paths(&self, change: impl Fn(&str) -> String) -> Self {

@@ -8,10 +8,10 @@ use glam::{Affine3A, Mat3, Vec2, Vec3};
 use rayon::prelude::*;
 use spinney_core::{Bounds, Build, Cancel, Error, Material, Primitive, Texel, Tint};
 
-use super::Study;
 use super::atlas::Atlas;
 use super::groups::grouped;
 use super::sprigs::{Sprig, fit};
+use super::{Draft, Study};
 use crate::raster::Raster;
 
 /// A smaller atlas would leave each card too few texels.
@@ -26,14 +26,14 @@ struct Card {
     frame: Affine3A,
 }
 
-/// The cards for `sprigs` in at most `budget` triangles, and the metres of one of their texels.
+/// The cards for `sprigs` in at most `budget` triangles.
 pub fn baked(
     study: &Study,
     fixed: &[Primitive],
     mut sprigs: Vec<Sprig<'_>>,
     budget: usize,
     cancel: &Cancel,
-) -> Result<Option<(Primitive, f32)>, Error> {
+) -> Result<Draft, Error> {
     let material = material(&sprigs);
     let resolution = study.lod.resolution;
     let count =
@@ -43,7 +43,7 @@ pub fn baked(
     let cards: Vec<Card> =
         grouped(&sprigs, count, facing).into_iter().map(|members| Card::through(members, &sprigs, facing)).collect();
     if cards.is_empty() {
-        return Ok(None);
+        return Ok(Draft::default());
     }
     for card in &cards {
         let pressed = card.frame * Affine3A::from_scale(Vec3::ONE.with_z(0.0)) * card.frame.inverse();
@@ -80,7 +80,7 @@ pub fn baked(
         }
         mesh.triangles.extend([[0, 1, 2], [0, 2, 3]].map(|triangle| triangle.map(|corner| first + corner)));
     }
-    Ok(Some((mesh, atlas.texels_a_metre.recip())))
+    Ok((vec![mesh], atlas.texels_a_metre.recip()))
 }
 
 /// Spreads the few opacities that samples give, so that some cut keeps just as much as they add up to.

@@ -27,6 +27,10 @@ use wood::{Wood, Worth};
 
 /// Of fewer leaves than this share, each would have to be too large. They are baked to cards instead.
 const LEAST_SHARE: f32 = 0.3;
+/// Of fewer organs than this, each one would be missed.
+const LEAST_TO_CHOOSE_AMONG: usize = 6;
+/// The faces of one organ are enlarged by this, so that no cracks open between their cards.
+const OVERLAP: f32 = 1.3;
 /// Leaves of their own look better close up, so they are kept unless they miss the outline by more than this.
 const TOLERABLE_ERROR: f32 = 0.07;
 /// The pixels of a metre at a metre, on a screen of 1080 rows and 60 degrees.
@@ -148,19 +152,31 @@ impl Study {
         self.kinds.iter().flat_map(|kind| self.organs_of(kind)).collect()
     }
 
-    /// The organs that are few enough to keep as they are, such as fruit or a prop; and each other kind.
-    fn sorted_organs(&self, budget: usize) -> (Vec<Primitive>, Vec<Vec<Sprig<'_>>>) {
-        let (mut whole, mut others, mut spare) = (Vec::new(), Vec::new(), budget / 6);
+    /// What is settled first: kinds of organ that cost little, or are too few to choose among, such as a prop or a
+    /// flower head. They stay whole, or get cards of their own. Then the organs of each other kind.
+    fn sorted_organs(&self, budget: usize, cancel: &Cancel) -> Result<(Draft, Vec<Vec<Sprig<'_>>>), Error> {
+        let ((mut fixed, mut texel), mut others) = (Draft::default(), Vec::new());
         for organs in self.kinds.iter().map(|kind| Vec::from_iter(self.organs_of(kind))) {
-            match spare.checked_sub(organs.iter().map(Sprig::cost).sum()) {
-                Some(left) => {
-                    spare = left;
-                    whole.extend(organs);
-                }
-                None => others.push(organs),
+            let (cost, few) = (organs.iter().map(Sprig::cost).sum::<usize>(), organs.len() < LEAST_TO_CHOOSE_AMONG);
+            let spare = (budget / if few { 2 } else { 6 }).saturating_sub(Primitive::count(&fixed) as usize);
+            if cost <= spare {
+                fixed.extend(leaves::meshed(&organs));
+            } else if few && spare >= 4 {
+                let whole = leaves::meshed(&organs);
+                let (cards, own_texel) = cards::baked(
+                    self,
+                    &[],
+                    Sprig::split(&whole, OVERLAP).collect(),
+                    (spare / 2).min(cost / 8).max(4),
+                    cancel,
+                )?;
+                texel = own_texel.max(texel);
+                fixed.extend(cards);
+            } else {
+                others.push(organs);
             }
         }
-        (leaves::meshed(&whole), others)
+        Ok(((fixed, texel), others))
     }
 
     /// The wood's share of a budget follows how much of what is seen is wood.
@@ -182,9 +198,9 @@ impl Study {
         Ok(pieces)
     }
 
-    /// Coarser wood and fewer leaves; none if too few leaves would be left.
+    /// Coarser wood and fewer leaves; none if too few leaves or no wood would be left.
     fn thinned(&self, budget: usize, cancel: &Cancel) -> Result<Option<Draft>, Error> {
-        let (mut fixed, kinds) = self.sorted_organs(budget);
+        let ((mut fixed, texel), kinds) = self.sorted_organs(budget, cancel)?;
         let budget = budget - Primitive::count(&fixed) as usize;
         let costs: Vec<usize> = kinds.iter().map(|organs| organs.iter().map(Sprig::cost).sum()).collect();
         let total: usize = costs.iter().sum();
@@ -194,16 +210,20 @@ impl Study {
         let wood = self.wood(budget, &kinds, 1.0, cancel)?;
         fixed.splice(..0, self.meshed(&wood.body, &wood.shown, cancel)?);
         let allowed = |cost: usize| (cost as u64 * (budget - wood.triangles) as u64 / total as u64) as usize;
-        let mut chosen: Vec<Sprig<'_>> =
-            kinds.iter().zip(costs).flat_map(|(organs, cost)| leaves::chosen(organs, allowed(cost))).collect();
+        let chosen: Vec<Vec<Sprig<'_>>> =
+            kinds.iter().zip(costs).map(|(organs, cost)| leaves::chosen(organs, allowed(cost))).collect();
+        if chosen.iter().any(Vec::is_empty) || wood.triangles == 0 {
+            return Ok(None);
+        }
+        let mut chosen = chosen.concat();
         sprigs::fit(self, &fixed, &mut chosen, 2, cancel)?;
         fixed.extend(leaves::meshed(&chosen));
-        Ok(Some((fixed, 0.0)))
+        Ok(Some((fixed, texel)))
     }
 
     /// The main wood, and all else on cards.
     fn baked(&self, budget: usize, cancel: &Cancel) -> Result<Draft, Error> {
-        let (mut fixed, kinds) = self.sorted_organs(budget);
+        let ((mut fixed, texel), kinds) = self.sorted_organs(budget, cancel)?;
         let budget = budget - Primitive::count(&fixed) as usize;
         let wood = self.wood(budget, &kinds, 0.6, cancel)?;
         fixed.splice(..0, self.meshed(&wood.body, &wood.shown, cancel)?);
@@ -212,11 +232,10 @@ impl Study {
         let plenty = budget - wood.triangles > 8 * kinds.iter().map(Vec::len).sum::<usize>();
         let (flat, solid): (Vec<_>, Vec<_>) = kinds.into_iter().flatten().partition(|organ| !plenty && organ.is_flat());
         let solid = leaves::meshed(&solid);
-        let sprigs = flat.into_iter().chain(Sprig::split(&twigs)).chain(Sprig::split(&solid)).collect();
-        let cards = cards::baked(self, &fixed, sprigs, budget - wood.triangles, cancel)?;
-        let texel = cards.as_ref().map_or(0.0, |(_, texel)| *texel);
-        fixed.extend(cards.map(|(cards, _)| cards));
-        Ok((fixed, texel))
+        let sprigs = flat.into_iter().chain(Sprig::split(&twigs, 1.0)).chain(Sprig::split(&solid, OVERLAP)).collect();
+        let (cards, own_texel) = cards::baked(self, &fixed, sprigs, budget - wood.triangles, cancel)?;
+        fixed.extend(cards);
+        Ok((fixed, texel.max(own_texel)))
     }
 
     fn judged(&self, (mut pieces, texel): Draft, cancel: &Cancel) -> Result<Level, Error> {

@@ -50,11 +50,11 @@ impl<'a> Sprig<'a> {
         sprig
     }
 
-    /// Each triangle of `pieces`.
-    pub fn split(pieces: &'a [Primitive]) -> impl Iterator<Item = Self> {
-        pieces.iter().flat_map(|piece| {
+    /// Each triangle of `pieces`, at a fixed swell.
+    pub fn split(pieces: &'a [Primitive], swell: f32) -> impl Iterator<Item = Self> {
+        pieces.iter().flat_map(move |piece| {
             let count = piece.triangles.len() as u32;
-            (0..count).map(move |index| Self::new(std::slice::from_ref(piece), index, count, false))
+            (0..count).map(move |index| Self { swell, ..Self::new(std::slice::from_ref(piece), index, count, false) })
         })
     }
 

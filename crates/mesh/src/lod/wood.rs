@@ -81,14 +81,17 @@ impl Wood {
     pub fn within(study: &Study, budget: usize, cancel: &Cancel) -> Result<Self, Error> {
         let (worth, mut best) = (&study.worth, None::<(f32, Self)>);
         let mut tolerance = study.stage.side / 6000.0;
-        while tolerance < study.stage.side / 60.0 {
+        // Coarser than that only if not one stem has fitted.
+        while tolerance
+            < study.stage.side / if best.as_ref().is_some_and(|(_, wood)| wood.triangles > 0) { 60.0 } else { 4.0 }
+        {
             cancel.check()?;
             let wood = Self::chosen(coarsened(study, tolerance), worth, budget);
             let loss = |(index, &shown): (usize, &bool)| {
                 if shown { (0.25 * tolerance * worth.lengths[index]).min(worth.seen[index]) } else { worth.seen[index] }
             };
             let (loss, is_whole) = (wood.shown.iter().enumerate().map(loss).sum(), !wood.shown.contains(&false));
-            if best.as_ref().is_none_or(|(least, _)| loss < *least) {
+            if best.as_ref().is_none_or(|(least, known)| loss < *least || known.triangles == 0) {
                 best = Some((loss, wood));
             }
             tolerance *= if is_whole { f32::INFINITY } else { 1.8 };

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use spinney_core::limits::Limit;
 use spinney_core::plant::{Body, Point};
-use spinney_core::{Collider, Scene};
+use spinney_core::{Cancel, Collider, Error, Scene};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, WireType, choice, node};
 
@@ -29,10 +29,10 @@ node! {
 
 const COLLIDERS: Limit = Limit { most: 100_000, unit: "colliders" };
 
-fn evaluate(params: Params, _: &Call<'_>) -> Result<Arc<Scene>, Failure> {
+fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Scene>, Failure> {
     let mut colliders = Vec::new();
     for part in params.scene.plant.parts() {
-        let pieces = pieces(&part.body, &params);
+        let pieces = pieces(&part.body, &params, call.cancel())?;
         COLLIDERS.check(
             (colliders.len() + pieces.len() * part.instances.len()) as f64,
             "`most`, or the number of trunks or `copies`",
@@ -50,7 +50,7 @@ fn evaluate(params: Params, _: &Call<'_>) -> Result<Arc<Scene>, Failure> {
 }
 
 /// Runs of points, each to become one solid.
-fn pieces<'a>(body: &'a Body, params: &Params) -> Vec<&'a [Point]> {
+fn pieces<'a>(body: &'a Body, params: &Params, cancel: &Cancel) -> Result<Vec<&'a [Point]>, Error> {
     let (mut pieces, mut limbs, mut least) = (Vec::new(), Vec::new(), Vec::<f32>::with_capacity(body.stems.len()));
     for stem in &body.stems {
         let (points, style) = (body.points_of(stem), body.style_of(stem));
@@ -64,21 +64,27 @@ fn pieces<'a>(body: &'a Body, params: &Params) -> Vec<&'a [Point]> {
     let area =
         |points: &[Point]| 2.0 * mean_radius(points) * points[points.len() - 1].position.distance(points[0].position);
     limbs.sort_by(|a, b| area(a).total_cmp(&area(b)));
+    let bend = |points: &[Point]| worst_point(points, params.shape).map(|(at, miss)| (at, miss * area(points)));
+    let mut bends: Vec<Option<(usize, f32)>> = pieces.iter().map(|points| bend(points)).collect();
     while pieces.len() < params.most as usize {
-        let bends =
-            pieces.iter().enumerate().filter_map(|(index, points)| Some((index, worst_point(points, params.shape)?)));
-        let bend =
-            bends.map(|(index, (at, miss))| (index, at, miss * area(pieces[index]))).max_by(|a, b| a.2.total_cmp(&b.2));
-        match (bend, limbs.last()) {
-            (Some((index, at, gain)), limb) if limb.is_none_or(|limb| gain > 0.3 * area(limb)) => {
+        cancel.check()?;
+        let best = bends
+            .iter()
+            .enumerate()
+            .filter_map(|(index, bend)| Some((index, (*bend)?)))
+            .max_by(|a, b| a.1.1.total_cmp(&b.1.1));
+        match (best, limbs.last()) {
+            (Some((index, (at, gain))), limb) if limb.is_none_or(|limb| gain > 0.3 * area(limb)) => {
                 pieces.push(&pieces[index][at..]);
                 pieces[index] = &pieces[index][..=at];
+                bends[index] = bend(pieces[index]);
             }
             (_, Some(_)) => pieces.extend(limbs.pop()),
             (_, None) => break,
         }
+        bends.push(bend(pieces[pieces.len() - 1]));
     }
-    pieces
+    Ok(pieces)
 }
 
 fn mean_radius(points: &[Point]) -> f32 {
