@@ -17,10 +17,10 @@ const SIDES: [f32; 4] = [0.0, 45.0, 90.0, 135.0];
 /// What is left of a colour in the deepest shade, and in the open. Flat cards cannot cast a crown's shade on themselves.
 const SHADED: [f32; 2] = [0.72, 1.0];
 
-/// Past this, cards cover too much, each filling the gaps in the others.
-const MOST_COVERAGE: f32 = 1.12;
-/// The tangent of the angle to either side of a card within which a sparse plant is drawn on it.
-const WEDGE: f32 = 0.6;
+/// An impostor that fits worse than this is tried again another way.
+const TOLERABLE_MISFIT: f32 = 0.28;
+/// Tangents of the angle to either side of a card within which a sparse plant is drawn on it.
+const WEDGES: [f32; 3] = [0.6, 0.25, 1.1];
 
 /// An impostor, and how well it fits.
 struct Attempt {
@@ -34,8 +34,11 @@ struct Attempt {
 pub fn baked(study: &Study, cancel: &Cancel) -> Result<(Primitive, f32), Error> {
     let mut best = attempt(study, None, cancel)?;
     // Of a few solid parts, each would show four times. Then a card gets only what lies near it.
-    if best.coverage > MOST_COVERAGE {
-        best = Some(attempt(study, Some(WEDGE), cancel)?).filter(|sparse| sparse.misfit < best.misfit).unwrap_or(best);
+    for wedge in WEDGES {
+        if best.misfit > TOLERABLE_MISFIT {
+            best =
+                Some(attempt(study, Some(wedge), cancel)?).filter(|sparse| sparse.misfit < best.misfit).unwrap_or(best);
+        }
     }
     Ok((best.mesh, best.texel))
 }
