@@ -19,6 +19,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const BIG_TREES: [&str; 5] = ["oak", "birch", "pine", "spruce", "willow"];
 
 fn main() {
+    println!("Graphics adapter: {}", Gpu::headless().map_or_else(|error| error.to_string(), |gpu| gpu.info.name));
     divan::main();
 }
 
@@ -125,7 +126,7 @@ fn export_command(bencher: Bencher<'_, '_>, name: &str) {
 }
 
 /// From an edit, through the worker, to a model on the graphics adapter: all that the editor does before it draws.
-#[divan::bench(args = ["oak", "spruce", "recursive_tree"], sample_count = 50)]
+#[divan::bench(args = ["oak", "spruce", "recursive_tree", "meadow"], sample_count = 50)]
 fn edit_to_upload(bencher: Bencher<'_, '_>, name: &str) {
     let gpu = Gpu::headless().unwrap();
     let (mut uploader, (sender, uploads)) = (Renderer::new(gpu.clone()).uploader(), mpsc::channel());
@@ -146,14 +147,39 @@ fn edit_to_upload(bencher: Bencher<'_, '_>, name: &str) {
 /// One frame of 800 by 800 pixels on whatever adapter there is: at rest, or playing.
 #[divan::bench(args = [("oak", None), ("oak", Some("wind")), ("recursive_tree", None), ("recursive_tree", Some("sway-loop"))], sample_count = 10)]
 fn frame(bencher: Bencher<'_, '_>, (name, clip): (&str, Option<&'static str>)) {
+    let model = Graph::open(name).unwrap().model().unwrap();
+    let mut camera = Camera::default();
+    camera.frame(model.bounds(), 1.0);
+    drawing(bencher, &model, camera, clip);
+}
+
+/// The same for a meadow in the wind, from head height near its edge: with its levels of detail, or every blade in full.
+#[divan::bench(args = [(100_000, "levels"), (100_000, "full"), (1_000_000, "levels"), (1_000_000, "full")], sample_count = 5)]
+fn meadow_frame(bencher: Bencher<'_, '_>, (blades, detail): (u32, &str)) {
+    let mut graph = Graph::open("meadow").unwrap();
+    graph.set("blades", blades).unwrap();
+    if detail == "full" {
+        graph.set("field.near", 1000).unwrap();
+    }
+    let (model, mut camera) = (graph.model().unwrap(), Camera::OVER_LAND);
+    let terrain = model.terrain.as_ref().unwrap();
+    camera.survey(terrain, model.bounds());
+    let eye = camera.eye();
+    camera.stand_at(eye.with_y(terrain.height_at([eye.x, eye.z].into()).unwrap() + 1.7));
+    drawing(bencher, &model, camera, Some("wind"));
+}
+
+fn drawing(bencher: Bencher<'_, '_>, model: &spinney::Model, camera: Camera, clip: Option<&'static str>) {
     let gpu = Gpu::headless().unwrap();
-    let (mut renderer, mut camera) = (Renderer::new(gpu.clone()), Camera::default());
-    renderer.show(renderer.uploader().upload(&Graph::open(name).unwrap().model().unwrap()));
-    camera.frame(renderer.model().bounds, 1.0);
-    let mut seconds = 0.0;
-    bencher.bench_local(|| {
+    let (mut renderer, mut seconds) = (Renderer::new(gpu.clone()), 0.0);
+    renderer.show(renderer.uploader().upload(model));
+    let mut draw = || {
         seconds += 0.1;
-        renderer.draw(&Look { moment: clip.map(|of| Moment { of, seconds }), ..camera.into() }, [800, 800]).unwrap();
+        let (moment, sun) = (clip.map(|of| Moment { of, seconds }), model.sun.unwrap_or_default());
+        renderer.draw(&Look { moment, sun, ..camera.into() }, [800, 800]).unwrap();
         gpu.device.poll(eframe::wgpu::Maintain::Wait);
-    });
+    };
+    // The first frame compiles the shaders.
+    draw();
+    bencher.bench_local(draw);
 }

@@ -4,10 +4,12 @@ struct View {
     clip_from_world: mat4x4f,
     // Takes a point in clip space to the direction of its ray.
     ray_from_clip: mat4x4f,
-    sun_from_world: mat4x4f,
+    sun_from_world: array<mat4x4f, 3>,
+    // The width of each shadow map's texel, in metres; zero past the last.
+    shadow_texels: vec4f,
     eye: vec3f,
-    // The width of a shadow texel, in metres.
-    shadow_texel: f32,
+    // The share of light that a metre of air takes; zero in the studio.
+    haze: f32,
     to_sun: vec3f,
     // The size of the scene, in metres.
     span: f32,
@@ -18,35 +20,58 @@ struct View {
     sky_scale: vec3f,
     // The width of a pixel a metre from the eye.
     pixel: f32,
+    // The light that a white surface facing the sun gives back.
+    sun: vec3f,
+    // 1 colours scattered plants by species, and 2 by suitability.
+    coding: u32,
+    // The colour and the height of the level ground around a land.
+    plain: vec3f,
+    floor: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
-@group(2) @binding(0) var sun_depth: texture_depth_2d;
+@group(2) @binding(0) var sun_depth: texture_depth_2d_array;
 @group(2) @binding(1) var sun_sampler: sampler_comparison;
 @group(2) @binding(2) var sky_reach: texture_3d<f32>;
 @group(2) @binding(3) var sky_sampler: sampler;
 
 const PI = 3.14159265;
 // Each is the light that a white surface facing it gives back.
-const SUN = vec3f(1.95, 1.76, 1.42);
 const SKY = vec3f(0.74, 0.86, 1.02);
 const BOUNCE = vec3f(0.36, 0.35, 0.27);
 const GROUND = vec3f(0.030, 0.036, 0.031);
 
-// The share of the sun that reaches a point, averaged over `softness` texels.
-fn sunlit(position: vec3f, softness: f32) -> f32 {
-    let clip = (view.sun_from_world * vec4f(position, 1.0)).xyz;
-    if any(abs(clip.xy) > vec2f(1.0)) {
-        return 1.0;
-    }
-    let uv = clip.xy * vec2f(0.5, -0.5) + 0.5;
-    let depth = min(clip.z, 1.0);
+// How far a point lies within a shadow map: 1, falling to 0 at its edge.
+fn within_map(clip: vec2f) -> f32 {
+    return 1.0 - smoothstep(select(0.99, 0.8, view.haze > 0.0), 0.995, max(abs(clip.x), abs(clip.y)));
+}
+
+// The share of the sun that reaches a point, averaged over `softness` texels. `lift` takes it off its own surface.
+fn sunlit(position: vec3f, lift: vec3f, softness: f32) -> f32 {
     let a = vec2f(0.9, 0.4) * softness / vec2f(textureDimensions(sun_depth));
     let b = vec2f(-a.y, a.x);
-    return 0.25 * (textureSampleCompareLevel(sun_depth, sun_sampler, uv + a, depth)
-        + textureSampleCompareLevel(sun_depth, sun_sampler, uv - a, depth)
-        + textureSampleCompareLevel(sun_depth, sun_sampler, uv + b, depth)
-        + textureSampleCompareLevel(sun_depth, sun_sampler, uv - b, depth));
+    var lit = 0.0;
+    var left = 1.0;
+    for (var map = 0; left > 0.0 && view.shadow_texels[map] > 0.0; map++) {
+        let clip = (view.sun_from_world[map] * vec4f(position + lift * softness * view.shadow_texels[map], 1.0)).xyz;
+        let share = left * within_map(clip.xy);
+        if share > 0.0 {
+            let uv = clip.xy * vec2f(0.5, -0.5) + 0.5;
+            let depth = min(clip.z, 1.0);
+            lit += 0.25 * share * (textureSampleCompareLevel(sun_depth, sun_sampler, uv + a, map, depth)
+                + textureSampleCompareLevel(sun_depth, sun_sampler, uv - a, map, depth)
+                + textureSampleCompareLevel(sun_depth, sun_sampler, uv + b, map, depth)
+                + textureSampleCompareLevel(sun_depth, sun_sampler, uv - b, map, depth));
+            left -= share;
+        }
+    }
+    return lit + left;
+}
+
+// The daylight sky at the horizon, which glows towards the sun.
+fn haze_color(ray: vec3f) -> vec3f {
+    let sunward = saturate(0.5 + 0.5 * dot(ray, view.to_sun));
+    return vec3f(0.5, 0.63, 0.76) + view.sun * vec3f(0.28, 0.3, 0.1) * pow(sunward, 14.0);
 }
 
 // The share of the sky that a point sees past the plant.

@@ -48,29 +48,51 @@ fn bumped(fragment: Fragment) -> vec3f {
     return normalize(fragment.tangent.xyz * bump.x + bitangent * bump.y + normal * max(bump.z, 0.01));
 }
 
-// `side` is -1 on the back of a sheet, and `softness` the width of a shadow's edge in texels.
-fn shaded(fragment: Fragment, side: f32, base: vec3f, softness: f32) -> vec3f {
-    let albedo = base * surface.color * fragment.tint;
-    let roughness = surface.roughness * textureSample(roughness_map, map_sampler, fragment.uv).g;
-    let normal = bumped(fragment) * side;
-    let to_eye = normalize(view.eye - fragment.position);
+// A point of a surface, ready to be lit.
+struct Point {
+    position: vec3f,
+    // With its bumps and on the side that is seen, and as its vertices have it.
+    normal: vec3f,
+    smooth_normal: vec3f,
+    albedo: vec3f,
+    roughness: f32,
+}
+
+// `softness` is the width of a shadow's edge in texels, and `clear` the share of the sun that gets past what no shadow
+// map holds.
+fn lit(point: Point, softness: f32, clear: f32) -> vec3f {
+    let normal = point.normal;
+    let to_eye = normalize(view.eye - point.position);
     let facing = dot(normal, view.to_sun);
 
-    let sunward_face = normalize(fragment.normal) * sign(dot(fragment.normal, view.to_sun));
-    let off_surface = (sunward_face + view.to_sun) * 1.5 * softness * view.shadow_texel;
-    let sun = SUN * sunlit(fragment.position + off_surface, softness);
-    let open = open_sky(fragment.position);
+    let sunward_face = point.smooth_normal * sign(dot(point.smooth_normal, view.to_sun));
+    let sun = view.sun * clear * sunlit(point.position, 1.5 * (sunward_face + view.to_sun), softness);
+    let open = open_sky(point.position);
     // Light that has bounced about inside the plant keeps the deepest shade from going black.
     let sky = mix(0.3, 1.0, open * sqrt(open));
     let front = sun * saturate(facing) + sky_light(normal) * sky;
     // What comes through a leaf goes mostly on its way, so it glows most against the sun.
     let against = saturate(-dot(to_eye, view.to_sun));
     let back = sun * (saturate(-facing) + 1.5 * against * against * against) + sky_light(-normal) * sky;
-    let reflected = (sun * gloss(normal, to_eye, roughness) + 0.012 * sky * sky_light(normal)) * surface.specular;
-    let color = albedo * mix(front, back, surface.translucency) + reflected;
+    let reflected = (sun * gloss(normal, to_eye, point.roughness) + 0.012 * sky * sky_light(normal)) * surface.specular;
+    let color = point.albedo * mix(front, back, surface.translucency) + reflected;
+    if view.haze > 0.0 {
+        return tone_mapped(mix(haze_color(-to_eye), color, exp(-pow(view.haze * distance(view.eye, point.position), 1.5))));
+    }
     // What lies underground shows faintly through it.
-    let buried = fragment.position.y < 0.0 && view.eye.y > 0.0;
+    let buried = point.position.y < 0.0 && view.eye.y > 0.0;
     return tone_mapped(mix(color, GROUND * 1.5, select(0.0, 0.85, buried)));
+}
+
+fn albedo(base: vec3f, tint: vec3f) -> vec3f {
+    return select(base * surface.color, vec3f(1.0), view.coding != 0u) * tint;
+}
+
+// `side` is -1 on the back of a sheet.
+fn shaded(fragment: Fragment, side: f32, base: vec3f, softness: f32) -> vec3f {
+    let roughness = surface.roughness * textureSample(roughness_map, map_sampler, fragment.uv).g;
+    let color = albedo(base, fragment.tint);
+    return lit(Point(fragment.position, bumped(fragment) * side, normalize(fragment.normal), color, roughness), softness, 1.0);
 }
 
 @fragment
@@ -78,11 +100,14 @@ fn solid_fragment(fragment: Fragment) -> @location(0) vec4f {
     return vec4f(shaded(fragment, 1.0, textureSample(color_map, map_sampler, fragment.uv).rgb, 1.5), 1.0);
 }
 
+// A ramp one pixel wide around glTF's hard cut lets multisampling smooth the edge.
+fn coverage(opacity: f32) -> f32 {
+    return saturate((opacity - surface.cutoff) / max(fwidth(opacity), 1e-4) + 0.5);
+}
+
 fn cut_out(fragment: Fragment, side: f32) -> vec4f {
     let texel = textureSample(color_map, map_sampler, fragment.uv);
-    // A ramp one pixel wide around glTF's hard cut lets multisampling smooth the edge.
-    let coverage = saturate((texel.a - surface.cutoff) / max(fwidth(texel.a), 1e-4) + 0.5);
-    return vec4f(shaded(fragment, side, texel.rgb, 2.5), coverage);
+    return vec4f(shaded(fragment, side, texel.rgb, 2.5), coverage(texel.a));
 }
 
 @fragment
@@ -96,13 +121,8 @@ fn card_fragment(fragment: Fragment) -> @location(0) vec4f {
     return cut_out(fragment, 1.0);
 }
 
-struct ShadowFragment {
-    @builtin(position) clip: vec4f,
-    @location(0) uv: vec2f,
-}
-
 @fragment
-fn cutout_shadow_fragment(fragment: ShadowFragment) {
+fn cutout_shadow_fragment(fragment: Fragment) {
     if textureSample(color_map, map_sampler, fragment.uv).a < surface.cutoff {
         discard;
     }

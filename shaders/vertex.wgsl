@@ -1,4 +1,4 @@
-// Where a plant's vertices go: at rest, in the wind, or on bones. Each has an entry for the picture and one for the shadow.
+// Where a plant's vertices go: at rest, in the wind, or on bones. 
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -7,6 +7,9 @@ struct Vertex {
     @location(3) tint: vec4f,
     // All zero where there is no normal map.
     @location(4) tangent: vec4f,
+}
+
+struct Place {
     @location(5) rotation: vec4f,
     @location(6) translation: vec3f,
 }
@@ -41,21 +44,11 @@ struct Motion {
 
 @group(0) @binding(1) var<uniform> motion: Motion;
 
-fn turned(rotation: vec4f, v: vec3f) -> vec3f {
-    return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v);
-}
-
-fn placed(vertex: Vertex) -> Vertex {
+fn placed(vertex: Vertex, place: Place) -> Vertex {
     var moved = vertex;
-    moved.position = turned(vertex.rotation, vertex.position) + vertex.translation;
-    moved.normal = turned(vertex.rotation, vertex.normal);
-    moved.tangent = vec4f(turned(vertex.rotation, vertex.tangent.xyz), vertex.tangent.w);
-    return moved;
-}
-
-fn blown(vertex: Vertex, give: Give) -> Vertex {
-    var moved = placed(vertex);
-    moved.position += wind_offset(give.a, give.b, give.c, vertex.translation, motion.wind, motion.pace, motion.seconds);
+    moved.position = turned(place.rotation, vertex.position) + place.translation;
+    moved.normal = turned(place.rotation, vertex.normal);
+    moved.tangent = vec4f(turned(place.rotation, vertex.tangent.xyz), vertex.tangent.w);
     return moved;
 }
 
@@ -76,36 +69,22 @@ fn seen(vertex: Vertex) -> Fragment {
     return Fragment(clip, vertex.position, vertex.normal, vertex.uv, vertex.tint.rgb, vertex.tangent);
 }
 
-fn sunned(vertex: Vertex) -> ShadowFragment {
-    return ShadowFragment(view.sun_from_world * vec4f(vertex.position, 1.0), vertex.uv);
+@vertex
+fn still_vertex(vertex: Vertex, place: Place) -> Fragment {
+    var moved = placed(vertex, place);
+    // Under plants that are coloured by a code, the ground is grey.
+    moved.tint = select(moved.tint, vec4f(0.12), view.coding != 0u);
+    return seen(moved);
 }
 
 @vertex
-fn still_vertex(vertex: Vertex) -> Fragment {
-    return seen(placed(vertex));
-}
-
-@vertex
-fn still_shadow_vertex(vertex: Vertex) -> ShadowFragment {
-    return sunned(placed(vertex));
-}
-
-@vertex
-fn blown_vertex(vertex: Vertex, give: Give) -> Fragment {
-    return seen(blown(vertex, give));
-}
-
-@vertex
-fn blown_shadow_vertex(vertex: Vertex, give: Give) -> ShadowFragment {
-    return sunned(blown(vertex, give));
+fn blown_vertex(vertex: Vertex, place: Place, give: Give) -> Fragment {
+    var moved = placed(vertex, place);
+    moved.position += wind_offset(give.a, give.b, give.c, place.translation, motion.wind, motion.pace, motion.seconds);
+    return seen(moved);
 }
 
 @vertex
 fn posed_vertex(vertex: Vertex, skin: Skin) -> Fragment {
     return seen(posed(vertex, skin));
-}
-
-@vertex
-fn posed_shadow_vertex(vertex: Vertex, skin: Skin) -> ShadowFragment {
-    return sunned(posed(vertex, skin));
 }

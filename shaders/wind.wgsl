@@ -4,6 +4,10 @@ fn wind_wobble(phase: f32, along: vec3f, across: vec3f) -> vec3f {
     return along * sin(phase) + across * (0.6 * sin(1.37 * phase + 1.3)) + vec3f(0.0, 0.7 * sin(0.83 * phase + 4.1), 0.0);
 }
 
+fn wind_gust(time: f32) -> f32 {
+    return 0.55 * sin(0.53 * time) + 0.3 * sin(1.31 * time + 1.7) + 0.15 * sin(2.3 * time + 0.6);
+}
+
 // `a`, `b` and `c` are the vertex's give, `place` is where its plant stands, and `wind` is the direction in X and Z,
 // the speed and the gusts. The result is in the world's axes.
 fn wind_offset(a: vec2f, b: vec2f, c: vec2f, place: vec3f, wind: vec4f, pace: f32, seconds: f32) -> vec3f {
@@ -11,8 +15,7 @@ fn wind_offset(a: vec2f, b: vec2f, c: vec2f, place: vec3f, wind: vec4f, pace: f3
     let across = vec3f(-wind.y, 0.0, wind.x);
     // Gusts travel, so neighbours move in turn.
     let time = seconds - dot(place, along + 0.37 * across) / 8.0;
-    let gust = 0.55 * sin(0.53 * time) + 0.3 * sin(1.31 * time + 1.7) + 0.15 * sin(2.3 * time + 0.6);
-    let speed = wind.z * (1.0 + wind.w * gust) / 10.0;
+    let speed = wind.z * (1.0 + wind.w * wind_gust(time)) / 10.0;
     // Plants streamline, so the push levels off in a gale.
     let push = 2.0 * speed * speed / (0.3 + 0.7 * speed + speed * speed);
     let phase = 6.2831853 * pace * time;

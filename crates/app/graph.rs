@@ -102,6 +102,11 @@ impl Graph {
         self.grower.asset(self.document(), &Cancel::default()).map_err(|failure| self.opened.locate(failure.into()))
     }
 
+    /// All its levels side by side along X.
+    pub fn lineup(&self) -> Result<Arc<Model>, Error> {
+        self.grower.lineup(self.document()).map_err(|failure| self.opened.locate(failure.into()))
+    }
+
     /// The plant's internodes and leaves, each with its age, order and light.
     pub fn skeleton(&self) -> Result<Arc<Skeleton>, Error> {
         self.grower.skeleton(self.document()).map_err(|failure| self.opened.locate(failure.into()))

@@ -41,6 +41,7 @@ pub const LIBRARY: Library = library![
     "cactus",
     "grown_tree",
     "grove",
+    "meadow",
     "recursive_tree",
     "tumbleweed"
 ];

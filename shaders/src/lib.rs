@@ -1,17 +1,32 @@
 //! Spinney's shaders, embedded.
 
-/// The WGSL function `wind_offset`.
-pub const WIND_WGSL: &str = include_str!("../wind.wgsl");
+macro_rules! wgsl {
+    ($($name:literal),+) => { concat!($(include_str!(concat!("../", $name, ".wgsl"))),+) };
+}
 
-/// The viewport's WGSL module: the plant and its motion, its shadow, its skeleton, and the sky and ground.
-pub const VIEWPORT: &str = concat!(
-    include_str!("../lighting.wgsl"),
-    include_str!("../wind.wgsl"),
-    include_str!("../vertex.wgsl"),
-    include_str!("../plant.wgsl"),
-    include_str!("../strokes.wgsl"),
-    include_str!("../backdrop.wgsl"),
+/// The WGSL function `wind_offset`.
+pub const WIND_WGSL: &str = wgsl!("wind");
+
+/// The viewport's WGSL module: plants and their motion, skeletons, scattered copies, grass, and the sky and ground.
+pub const VIEWPORT: &str = wgsl!(
+    "lighting",
+    "rotation",
+    "wind",
+    "vertex",
+    "plant",
+    "strokes",
+    "crowd",
+    "scattered",
+    "springs",
+    "grass",
+    "backdrop"
 );
+
+/// The compute pass of a field of grass.
+pub const SIMULATION: &str = wgsl!("rotation", "wind", "listing", "springs", "simulate");
+
+/// The compute pass of scattered copies.
+pub const CULLING: &str = wgsl!("rotation", "listing", "crowd", "cull");
 
 /// The GLSL function `wind_offset`, in the part of the language that Godot also reads.
 pub const WIND_GLSL: &str = include_str!("../wind.glsl");

@@ -1,6 +1,6 @@
 use glam::{Quat, Vec2, Vec3};
 use serde_json::{Value, json};
-use spinney::{Asset, Graph, LIBRARY};
+use spinney::{Asset, Graph, LIBRARY, Model};
 
 use crate::support::graphs::{TREE, graph};
 use crate::support::process::{Folder, assert_mentions};
@@ -67,6 +67,32 @@ fn assert_holds(glb: &[u8], asset: &Asset) {
     }
 }
 
+/// Under its one root are the ground and every copy, each with its own mesh and in its own place.
+pub fn assert_holds_land(glb: &[u8], land: &Model) {
+    let file = gltf::Gltf::from_slice(glb).unwrap();
+    let root = file.default_scene().unwrap().nodes().next().unwrap();
+    let (ground, species): (Vec<_>, Vec<_>) = root.children().partition(|node| node.mesh().is_some());
+    assert!(ground.iter().map(gltf::Node::name).eq(land.terrain.as_ref().unwrap().exported.then_some(Some("terrain"))));
+    let mut copies = species.iter().flat_map(gltf::Node::children);
+    for scatter in &land.scatters {
+        let copies = Vec::from_iter(copies.by_ref().take(scatter.spots.len()));
+        let (mesh, own) = (copies[0].mesh().unwrap(), &scatter.model().meshes[0].primitives[0]);
+        let written = mesh.primitives().next().unwrap();
+        assert!(
+            written
+                .reader(|_| file.blob.as_deref())
+                .read_positions()
+                .unwrap()
+                .map(Vec3::from)
+                .eq(own.positions.iter().copied())
+        );
+        let placed =
+            scatter.spots.iter().map(|at| (mesh.index(), (at.translation.into(), at.rotation.into(), [at.scale; 3])));
+        assert!(copies.iter().map(|node| (node.mesh().unwrap().index(), node.transform().decomposed())).eq(placed));
+    }
+    assert!(copies.next().is_none());
+}
+
 #[test]
 fn every_library_graph_is_valid_in_both_formats_and_reads_back_as_its_preview() {
     let (folder, mut files) = (Folder::new(), Vec::new());
@@ -75,7 +101,12 @@ fn every_library_graph_is_valid_in_both_formats_and_reads_back_as_its_preview() 
             folder.ok(&format!("export {name} -o {file}"));
             files.push(folder.path(&file));
         }
-        assert_holds(&folder.read(&format!("{name}.glb")), &Graph::open(name).unwrap().asset().unwrap());
+        let (glb, asset) = (folder.read(&format!("{name}.glb")), Graph::open(name).unwrap().asset().unwrap());
+        if asset.levels[0].model.terrain.is_some() {
+            assert_holds_land(&glb, &asset.levels[0].model)
+        } else {
+            assert_holds(&glb, &asset)
+        }
     }
     assert_valid(&files);
     assert_eq!(folder.names().len(), files.len(), "each export is one file");

@@ -21,9 +21,14 @@ mod editor {
     mod exporting;
     mod harness;
     mod inspector;
+    mod land;
     mod session;
     mod timeline;
     mod window;
+}
+mod land {
+    mod meadow;
+    mod springs;
 }
 mod nodes {
     mod arrange;

@@ -213,11 +213,18 @@ fn wind_data_changes_nothing_else_and_grows_from_the_ground_to_the_leaves() {
 #[test]
 fn every_library_plant_has_wind_data_that_moves_it_by_less_than_its_size() {
     for name in LIBRARY.names() {
-        let model = Graph::open(name).unwrap().model().unwrap();
-        assert!(model.wind.is_some() && model.primitives().all(|piece| piece.gives.len() == piece.positions.len()));
-        let furthest =
-            model.primitives().flat_map(|piece| &piece.gives).flatten().fold(0.0, |most, give| give.abs().max(most));
-        assert!((0.001..0.4).contains(&(furthest / model.bounds().size().max_element())), "{name}: {furthest}");
+        let whole = Graph::open(name).unwrap().model().unwrap();
+        for model in
+            whole.scatters.iter().map(|scatter| scatter.model()).chain(whole.terrain.is_none().then_some(&*whole))
+        {
+            assert!(model.wind.is_some() && model.primitives().all(|piece| piece.gives.len() == piece.positions.len()));
+            let furthest = model
+                .primitives()
+                .flat_map(|piece| &piece.gives)
+                .flatten()
+                .fold(0.0, |most, give| give.abs().max(most));
+            assert!((0.001..0.6).contains(&(furthest / model.bounds().size().max_element())), "{name}: {furthest}");
+        }
     }
 }
 

@@ -263,7 +263,12 @@ fn in_a_browser_the_oak_switches_levels_moves_in_the_wind_and_stops_a_ray() {
     let folder = Folder::new();
     save(&folder, "many.ron", THOUSAND);
     save(&folder, "#rigged.ron", &format!("{TREE} solid collider shape=convex scene<leaves\nrig rig scene<solid"));
-    folder.ok("export oak many.ron #rigged.ron --target three -o out");
+    save(
+        &folder,
+        "field.ron",
+        "field spring_field size=6 blades=2000 near=1 middle=2 far=3 furthest=20\nwind wind scene<field",
+    );
+    folder.ok("export oak many.ron #rigged.ron field.ron --target three -o out");
     folder.ok("export oak -o plain.glb");
     let run = finish(
         Command::new("node").arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/js/browse.js")).arg(folder.path("out")),
@@ -293,6 +298,15 @@ fn in_a_browser_the_oak_switches_levels_moves_in_the_wind_and_stops_a_ray() {
         "{seen}"
     );
     assert_eq!(seen["plants"]["many.glb"]["triangles"], json!([graph(THOUSAND).model().unwrap().triangles()]));
+    // From some way off, each tile is at its fourth level.
+    let (field, model) =
+        (&seen["plants"]["field.glb"], Graph::open(folder.path("field.ron")).unwrap().level(3).unwrap().model);
+    assert!(
+        field["triangles"] == json!([model.triangles()])
+            && field["changedInWind"].as_u64() > Some(100)
+            && field["changedInCalm"] == 0,
+        "{field}"
+    );
     assert!(folder.read("out/oak.glb").len() * 2 < folder.read("plain.glb").len());
 }
 

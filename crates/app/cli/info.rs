@@ -29,6 +29,8 @@ pub fn describe(graph: &Graph, as_json: bool) -> Result<String, Failure> {
             "colliders": model.colliders.len(),
             "joints": model.rig.as_ref().map_or(0, |rig| rig.joints.len()),
             "instances": model.instances(),
+            "blades": model.grass.as_ref().map_or(0, |grass| grass.meadow.blades()),
+            "species": model.census().iter().map(|(name, plants)| json!({ "name": name, "plants": plants })).collect::<Vec<_>>(),
             "size": [x, y, z],
             "generate_ms": generate_ms,
         });
@@ -42,7 +44,11 @@ pub fn describe(graph: &Graph, as_json: bool) -> Result<String, Failure> {
         format!("  instances  {}", count(model.instances())),
         format!("  grown in   {generate_ms:.1} ms"),
     ];
-    if levels.len() > 1 {
+    lines.extend(model.grass.iter().map(|grass| format!("  blades     {}", count(grass.meadow.blades()))));
+    if model.terrain.is_some() {
+        lines.extend((!model.census().is_empty()).then(|| "species".into()));
+        lines.extend(model.census().into_iter().map(|(name, plants)| format!("  {name:<24} {}", count(plants))));
+    } else if levels.len() > 1 {
         lines.push("level  triangles  error  coverage  from".into());
         lines.extend(levels.iter().enumerate().map(|(number, Level { model, error, coverage, distance })| {
             format!(

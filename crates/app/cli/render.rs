@@ -2,11 +2,15 @@ use std::io::Cursor;
 use std::path::PathBuf;
 
 use clap::Args;
+use glam::{Vec3, Vec3Swizzles};
 use image::ImageFormat;
 use spinney::Graph;
 use spinney_core::limits::grouped;
+use spinney_core::{Bounds, Terrain};
 use spinney_pipeline::{Figure, Form, write_atomically};
-use spinney_render::{Camera, Gpu, Look, Measure, Moment, Playable, Renderer, Sun, read_texture};
+use spinney_render::{
+    Camera, Coding, Gpu, GrassLook, GrassStyle, Look, Measure, Moment, Playable, Renderer, Sun, read_texture,
+};
 
 use super::{Failure, without_graphics};
 
@@ -22,15 +26,18 @@ pub struct Picture {
     /// The camera's turn about the plant, from +Z towards +X [default: 20, or 0 for all levels]
     #[arg(long, value_name = "DEGREES", value_parser = finite, allow_negative_numbers = true)]
     azimuth: Option<f32>,
-    /// The camera's angle above the level
-    #[arg(long, value_name = "DEGREES", default_value_t = Camera::default().elevation, value_parser = finite, allow_negative_numbers = true)]
-    elevation: f32,
-    /// The sun's turn about the plant
-    #[arg(long, value_name = "DEGREES", default_value_t = Sun::default().azimuth, value_parser = finite, allow_negative_numbers = true)]
-    sun_azimuth: f32,
-    /// The sun's angle above the horizon
-    #[arg(long, value_name = "DEGREES", default_value_t = Sun::default().elevation, value_parser = positive)]
-    sun_elevation: f32,
+    /// The camera's angle above the level [default: 6, or 10 over a terrain]
+    #[arg(long, value_name = "DEGREES", value_parser = finite, allow_negative_numbers = true)]
+    elevation: Option<f32>,
+    /// Stand the camera here; over a terrain, Y counts from the ground
+    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true, conflicts_with_all = ["zoom", "at"])]
+    eye: Option<Vec3>,
+    /// The sun's turn about the plant [default: the sun node's, or -45]
+    #[arg(long, value_name = "DEGREES", value_parser = finite, allow_negative_numbers = true)]
+    sun_azimuth: Option<f32>,
+    /// The sun's angle above the horizon [default: the sun node's, or 40]
+    #[arg(long, value_name = "DEGREES", value_parser = positive)]
+    sun_elevation: Option<f32>,
     /// How much closer than the whole plant needs
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = positive)]
     zoom: f32,
@@ -52,9 +59,31 @@ pub struct Picture {
     /// The level of detail, or `all` for every level side by side
     #[arg(long, value_name = "N", default_value = "0", value_parser = form, conflicts_with = "skeleton")]
     lod: Form,
+    /// How a field is drawn [default: live; exported for a lower level]
+    #[arg(long, value_name = "live|levels|wireframe|exported", value_parser = grass_style)]
+    grass: Option<GrassStyle>,
+    /// What colours the plants on a terrain
+    #[arg(long, value_name = "natural|species|suitability", default_value = "natural", value_parser = coding)]
+    color: Coding,
     /// Draw internodes and leaves in place of the mesh, coloured by this
     #[arg(long, value_name = "age|order|light", value_parser = measure, conflicts_with_all = ["time", "bones"])]
     skeleton: Option<Measure>,
+}
+
+fn grass_style(text: &str) -> Result<GrassStyle, &'static str> {
+    GrassStyle::ALL
+        .into_iter()
+        .find(|style| style.name() == text)
+        .ok_or("it must be live, levels, wireframe or exported")
+}
+
+fn coding(text: &str) -> Result<Coding, &'static str> {
+    Coding::ALL.into_iter().find(|coding| coding.name() == text).ok_or("it must be natural, species or suitability")
+}
+
+fn point(text: &str) -> Result<Vec3, &'static str> {
+    let numbers = text.split(',').map(|number| finite(number.trim())).collect::<Result<Vec<_>, _>>()?;
+    <[f32; 3]>::try_from(numbers).map(Vec3::from).or(Err("write it as X,Y,Z, such as 0,0.5,8"))
 }
 
 fn form(text: &str) -> Result<Form, &'static str> {
@@ -87,13 +116,15 @@ pub fn run(graph: &Graph, picture: &Picture) -> Result<(), Failure> {
     if ImageFormat::from_path(&picture.output).ok() != Some(ImageFormat::Png) {
         return Err(Failure::usage(format!("{} must end in .png", picture.output.display())));
     }
+    let style =
+        picture.grass.unwrap_or(if picture.lod == Form::Level(0) { GrassStyle::Live } else { GrassStyle::Exported });
     let figure = match picture.skeleton.map_or(picture.lod, |_| Form::Skeleton) {
         Form::Level(number) => Figure::Model(graph.level(number)?.model),
-        Form::Lineup => Figure::Model(graph.asset()?.lineup().into()),
+        Form::Lineup => Figure::Model(graph.lineup()?),
         Form::Skeleton => Figure::Skeleton(graph.skeleton()?),
     };
     let gpu = Gpu::headless().map_err(without_graphics)?;
-    let mut renderer = Renderer::new(gpu.clone());
+    let mut renderer = Renderer::new(gpu.clone()).unhurried();
     let (uploaded, asked, drawn, unit) = match &figure {
         Figure::Model(model) => {
             let uploaded = renderer.uploader().upload(model);
@@ -106,7 +137,7 @@ pub fn run(graph: &Graph, picture: &Picture) -> Result<(), Failure> {
             (uploaded, (skeleton.internodes.len() + skeleton.leaves.len()) as u64, drawn, "internodes and leaves")
         }
     };
-    if drawn < asked {
+    if drawn < asked && uploaded.terrain().is_none() {
         let (asked, drawn) = (grouped(asked as f64), grouped(drawn as f64));
         return Err(Failure::new(format!(
             "the plant has {asked} {unit}, and {} can draw {drawn} of them",
@@ -121,19 +152,18 @@ pub fn run(graph: &Graph, picture: &Picture) -> Result<(), Failure> {
     let moment = moment(graph, picture, &uploaded.playables())?;
     renderer.show(uploaded);
 
-    // A lineup runs along X.
-    let azimuth = picture.azimuth.unwrap_or(if picture.lod == Form::Lineup { 0.0 } else { Camera::default().azimuth });
-    let mut camera = Camera { azimuth, elevation: picture.elevation, ..Camera::default() };
-    camera.frame(bounds, picture.size[0] as f32 / picture.size[1] as f32);
-    camera.zoom(picture.zoom);
-    if let Some(share) = picture.at.filter(|_| !bounds.is_empty()) {
-        camera.target = [0.0, bounds.min.y + share * bounds.size().y, 0.0].into();
-    }
-    let sun = Sun { azimuth: picture.sun_azimuth, elevation: picture.sun_elevation };
+    let own = renderer.model().sun.unwrap_or_default();
+    let sun = Sun {
+        azimuth: picture.sun_azimuth.unwrap_or(own.azimuth),
+        elevation: picture.sun_elevation.unwrap_or(own.elevation),
+    };
+    let camera = camera(picture, bounds, renderer.model().terrain());
     let look = Look {
         camera,
         sun,
         moment,
+        grass: GrassLook { style, ..GrassLook::default() },
+        coding: picture.color,
         bones: picture.bones,
         colliders: picture.colliders,
         measure: picture.skeleton.unwrap_or_default(),
@@ -141,6 +171,25 @@ pub fn run(graph: &Graph, picture: &Picture) -> Result<(), Failure> {
     let mut png = Cursor::new(Vec::new());
     read_texture(&gpu, renderer.draw(&look, picture.size)?)?.write_to(&mut png, ImageFormat::Png)?;
     Ok(write_atomically(&picture.output, |file| file.write_all(png.get_ref()))?)
+}
+
+fn camera(picture: &Picture, bounds: Bounds, terrain: Option<&Terrain>) -> Camera {
+    let usual = if terrain.is_some() { Camera::OVER_LAND } else { Camera::default() };
+    // A lineup runs along X.
+    let azimuth = picture.azimuth.unwrap_or(if picture.lod == Form::Lineup { 0.0 } else { usual.azimuth });
+    let mut camera = Camera { azimuth, elevation: picture.elevation.unwrap_or(usual.elevation), ..usual };
+    match terrain {
+        Some(terrain) => camera.survey(terrain, bounds),
+        None => camera.frame(bounds, picture.size[0] as f32 / picture.size[1] as f32),
+    }
+    camera.zoom(picture.zoom);
+    if let Some(share) = picture.at.filter(|_| !bounds.is_empty()) {
+        camera.target = [0.0, bounds.min.y + share * bounds.size().y, 0.0].into();
+    }
+    if let Some(eye) = picture.eye {
+        camera.stand_at(eye + Vec3::Y * terrain.and_then(|terrain| terrain.height_at(eye.xz())).unwrap_or(0.0));
+    }
+    camera
 }
 
 /// A plant that cannot move is the same at any time, but a clip that it lacks is a mistake.

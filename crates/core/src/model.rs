@@ -1,5 +1,7 @@
+use std::sync::Arc;
+
 use crate::plant::Placement;
-use crate::{Bounds, Collider, Primitive, Rig, Wind};
+use crate::{Asset, Bounds, Collider, Material, Meadow, Primitive, Rig, Scatter, Sun, Terrain, Wave, Wind};
 
 /// The triangles and materials of one level of detail. The viewport and the exporter both read it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,6 +14,29 @@ pub struct Model {
     pub wind: Option<Wind>,
     /// The same at every level.
     pub colliders: Vec<Collider>,
+    /// With it, `meshes` is this ground.
+    pub terrain: Option<Arc<Terrain>>,
+    /// What stands on the ground.
+    pub scatters: Vec<Scatter>,
+    /// Where the sun stands in its pictures. No export holds it.
+    pub sun: Option<Sun>,
+    /// The live form of the scatters that are tiles.
+    pub grass: Option<Grass>,
+}
+
+/// What it takes to show a model's tiles as a live field, and to loop them in an engine.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grass {
+    /// Its blades and springs.
+    pub meadow: Arc<Meadow>,
+    /// None if there is no wind.
+    pub wave: Option<Wave>,
+    /// What the nearest blades wear.
+    pub veined: Arc<Material>,
+    /// What the tufts wear.
+    pub tuft: Arc<Material>,
+    /// The mesh of each of the meadow's flowers.
+    pub flowers: Vec<Vec<Primitive>>,
 }
 
 /// Geometry and the places where it stands.
@@ -21,6 +46,13 @@ pub struct Mesh {
     pub primitives: Vec<Primitive>,
     /// At least one.
     pub placements: Vec<Placement>,
+}
+
+impl From<Vec<Primitive>> for Mesh {
+    /// Once, at the origin.
+    fn from(primitives: Vec<Primitive>) -> Self {
+        Self { primitives, placements: vec![Placement::IDENTITY] }
+    }
 }
 
 impl Mesh {
@@ -36,25 +68,49 @@ impl Model {
         self.meshes.iter().flat_map(|mesh| &mesh.primitives)
     }
 
-    /// Triangles on screen, counting every instance.
+    /// Triangles on screen, counting every instance, and each scattered copy at its first level.
     pub fn triangles(&self) -> u64 {
-        self.meshes.iter().map(|mesh| mesh.triangles() * mesh.placements.len() as u64).sum()
+        let scattered = self.scatters.iter().map(|scatter| scatter.model().triangles() * scatter.spots.len() as u64);
+        self.meshes.iter().map(|mesh| mesh.triangles() * mesh.placements.len() as u64).chain(scattered).sum()
     }
 
     /// Triangles in memory and in an exported file.
     pub fn stored_triangles(&self) -> u64 {
-        self.meshes.iter().map(Mesh::triangles).sum()
+        self.meshes
+            .iter()
+            .map(Mesh::triangles)
+            .chain(self.scatters.iter().map(|scatter| scatter.model().triangles()))
+            .sum()
     }
 
     /// Placed copies of meshes; a lone plant is one.
     pub fn instances(&self) -> u64 {
-        self.meshes.iter().map(|mesh| mesh.placements.len() as u64).sum()
+        let scattered = self.scatters.iter().map(|scatter| scatter.spots.len());
+        self.meshes.iter().map(|mesh| mesh.placements.len()).chain(scattered).sum::<usize>() as u64
+    }
+
+    /// Each species that is scattered on it, and how many plants of it there are.
+    pub fn census(&self) -> Vec<(&str, u64)> {
+        let species = self.scatters.chunk_by(|a, b| a.species == b.species).filter(|variants| !variants[0].is_tile);
+        species
+            .map(|variants| (&*variants[0].species, variants.iter().map(|each| each.spots.len() as u64).sum()))
+            .collect()
+    }
+
+    /// The same with every scattered copy held at this level, or at its last.
+    #[must_use]
+    pub fn held_at(&self, level: usize) -> Self {
+        let held = |scatter: &Scatter| {
+            let levels = &scatter.asset.levels;
+            Scatter { asset: Asset::new(vec![levels[level.min(levels.len() - 1)].clone()]), ..scatter.clone() }
+        };
+        Self { scatters: self.scatters.iter().map(held).collect(), ..self.clone() }
     }
 
     /// A box around everything. It is exact until instances make that slow, then a little large.
     pub fn bounds(&self) -> Bounds {
         const MOST_POINTS: usize = 4_000_000;
-        let mut bounds = Bounds::EMPTY;
+        let mut bounds = self.scatters.iter().map(Scatter::bounds).fold(Bounds::EMPTY, Bounds::union);
         for mesh in &self.meshes {
             for primitive in &mesh.primitives {
                 let corners = primitive.bounds.corners();
@@ -70,11 +126,14 @@ impl Model {
         bounds
     }
 
-    /// Memory held, in bytes.
+    /// Memory held, in bytes, without the meshes of scattered plants.
     pub fn bytes(&self) -> usize {
         let mesh = |mesh: &Mesh| {
             mesh.primitives.iter().map(Primitive::bytes).sum::<usize>() + size_of_val(&mesh.placements[..])
         };
-        self.meshes.iter().map(mesh).sum::<usize>() + self.rig.as_ref().map_or(0, Rig::bytes)
+        let tiles = self.scatters.iter().filter(|scatter| scatter.is_tile).flat_map(|scatter| &scatter.asset.levels);
+        let spots = self.scatters.iter().map(|scatter| size_of_val(&*scatter.spots));
+        self.meshes.iter().map(mesh).chain(tiles.map(|level| level.model.bytes())).chain(spots).sum::<usize>()
+            + self.rig.as_ref().map_or(0, Rig::bytes)
     }
 }

@@ -26,6 +26,8 @@ pub struct Primitive {
     pub skins: Vec<Skin>,
     /// The offset that closes each vertex into its bud, if its model has a clip that opens leaves. Zero for wood.
     pub closings: Vec<Vec3>,
+    /// For each pose of its model's wave, each vertex's offset. They are made last, and nothing copies them.
+    pub swings: Vec<Vec<Vec3>>,
     /// Counter-clockwise seen from outside.
     pub triangles: Vec<[u32; 3]>,
     /// The exact box around `positions`.
@@ -47,7 +49,20 @@ impl Primitive {
     pub fn new(material: Arc<Material>) -> Self {
         let (positions, normals, uvs, tints, tangents, gives, skins, closings, triangles) = Default::default();
         let bounds = Bounds::EMPTY;
-        Self { material, positions, normals, uvs, tints, tangents, gives, skins, closings, triangles, bounds }
+        Self {
+            material,
+            positions,
+            normals,
+            uvs,
+            tints,
+            tangents,
+            gives,
+            skins,
+            closings,
+            swings: Vec::new(),
+            triangles,
+            bounds,
+        }
     }
 
     /// Adds a copy of each of these vertices of `other`, in every list that it has.
@@ -145,7 +160,9 @@ impl Primitive {
 
     /// Memory held, in bytes, without its textures.
     pub fn bytes(&self) -> usize {
-        let motion = self.gives.len() * 24 + self.skins.len() * 8 + self.closings.len() * 12;
+        let motion = self.gives.len() * 24
+            + self.skins.len() * 8
+            + (self.closings.len() + self.swings.len() * self.positions.len()) * 12;
         self.positions.len() * 32 + self.tints.len() * 4 + self.tangents.len() * 16 + self.triangles.len() * 12 + motion
     }
 }

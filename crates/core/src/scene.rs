@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::{Collider, Flex, Lod, Plant, Rigging, Wind};
+use crate::{Collider, Flex, Land, Lod, Plant, Rigging, Sun, Wind};
 
 /// The recipe for everything that is shown and exported. It holds no triangles.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +15,25 @@ pub struct Scene {
     pub lod: Option<Lod>,
     /// What things bump into.
     pub colliders: Vec<Collider>,
+    /// Ground and what grows on it, in place of the plant.
+    pub land: Option<Arc<Land>>,
+    /// Where the sun stands in its pictures.
+    pub sun: Option<Sun>,
+}
+
+impl Scene {
+    /// How many levels of detail it has. A land has as many as anything on it.
+    pub fn levels(&self) -> usize {
+        let Some(land) = &self.land else { return self.lod.as_ref().map_or(1, Lod::levels) };
+        let of_plants = land.plantings.iter().map(|planting| planting.variant.scene.levels());
+        of_plants.chain(land.meadow.iter().map(|meadow| meadow.distances.len() + 1)).max().unwrap_or(1)
+    }
+}
+
+impl From<Land> for Scene {
+    fn from(land: Land) -> Self {
+        Self { land: Some(Arc::new(land)), ..Self::default() }
+    }
 }
 
 impl From<Arc<Plant>> for Scene {

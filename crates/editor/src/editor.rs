@@ -194,7 +194,7 @@ impl Editor {
         self.across.settle(graph_side.response.rect.width());
         let from_viewport = CentralPanel::default()
             .frame(Frame::none())
-            .show(ctx, |ui| self.viewport.show(ui, &self.live, self.session.document()))
+            .show(ctx, |ui| self.viewport.show(ui, &self.live, &mut self.session))
             .inner;
         from_menu.or(from_viewport)
     }

@@ -32,6 +32,7 @@ pub fn category_color(category: Category) -> Color32 {
         Category::Organs => Color32::from_rgb(50, 108, 68),
         Category::Materials => Color32::from_rgb(132, 66, 104),
         Category::Arrange => Color32::from_rgb(38, 108, 118),
+        Category::Ground => Color32::from_rgb(92, 112, 48),
         Category::Scene => Color32::from_rgb(70, 78, 140),
         Category::Fields => Color32::from_rgb(56, 84, 128),
         Category::Output => Color32::from_rgb(90, 68, 146),
@@ -49,6 +50,7 @@ pub fn wire_color(wire: WireType) -> Color32 {
         WireType::Material => Color32::from_rgb(230, 134, 186),
         WireType::Organ => Color32::from_rgb(126, 212, 138),
         WireType::Plant => Color32::from_rgb(228, 166, 98),
+        WireType::Terrain => Color32::from_rgb(176, 190, 100),
         WireType::Scene => Color32::from_rgb(178, 148, 242),
     }
 }

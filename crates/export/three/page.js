@@ -29,6 +29,8 @@ sun.shadow.bias = -0.001;
 Object.assign(sun.shadow.camera, { left: -span, right: span, top: span, bottom: -span, near: 0, far: 4 * span });
 const ground = new THREE.Mesh(new THREE.CircleGeometry(60 * span), new THREE.MeshLambertMaterial({ color: 0x6f7a52 }));
 ground.rotateX(-Math.PI / 2).receiveShadow = true;
+const land = plants.find((plant) => plant.getObjectByName('terrain'));
+if (land) ground.position.y = new THREE.Box3().setFromObject(land.getObjectByName('terrain') ?? land).min.y - 0.05;
 const scene = new THREE.Scene().add(...plants, ground, sun, new THREE.HemisphereLight(0xdfeeff, 0x80785f, 1.8));
 scene.background = new THREE.Color(0xbcd6ee);
 scene.fog = new THREE.Fog(scene.background, 5 * span, 50 * span);
@@ -42,6 +44,12 @@ const camera = new THREE.PerspectiveCamera(50, 1, span / 100, 100 * span);
 camera.position.set(0.3 * span, 0.5 * height + 0.1 * span, 1.3 * span);
 const controls = new OrbitControls(camera, renderer.domElement);
 controls.target.y = 0.45 * height;
+if (land) {
+  const { min, max } = new THREE.Box3().setFromObject(land);
+  controls.target.lerpVectors(min, max, 0.5);
+  camera.position.set(0.15 * span, 0, 0.42 * span).add(controls.target).setY(max.y + 0.03 * span);
+  camera.near = span / 2000;
+}
 
 function resize() {
   renderer.setSize(innerWidth, innerHeight);

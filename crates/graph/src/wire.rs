@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::Vec3;
-use spinney_core::{Color, Curve, Field, Image, Material, Organ, Plant, Primitive, Scene};
+use spinney_core::{Color, Curve, Field, Image, Land, Material, Organ, Plant, Primitive, Scene, Terrain};
 
 macro_rules! wire_types {
     ($($(#[$doc:meta])* $name:ident($carried:ty),)*) => {
@@ -67,14 +67,16 @@ wire_types! {
     Organ(Arc<Organ>),
     /// Stems and their organs.
     Plant(Arc<Plant>),
+    /// The ground.
+    Terrain(Arc<Terrain>),
     /// Everything that is shown.
     Scene(Arc<Scene>),
 }
 
 impl WireType {
-    /// Whether a wire of this type may enter a pin of type `pin`. A plant is a scene of one.
+    /// Whether a wire of this type may enter a pin of type `pin`. A plant is a scene of one, and so is a terrain.
     pub fn fits(self, pin: Self) -> bool {
-        self == pin || (self, pin) == (Self::Plant, Self::Scene)
+        self == pin || matches!((self, pin), (Self::Plant | Self::Terrain, Self::Scene))
     }
 
     /// What to tell the user that a pin of this type takes.
@@ -103,6 +105,7 @@ impl Value {
     pub fn entering(self, pin: WireType) -> Self {
         match (self, pin) {
             (Self::Plant(plant), WireType::Scene) => Self::Scene(Arc::new(plant.into())),
+            (Self::Terrain(terrain), WireType::Scene) => Self::Scene(Arc::new(Land::bare(terrain).into())),
             (value, _) => value,
         }
     }
@@ -129,7 +132,8 @@ impl Value {
                 textures + organ.variants.iter().flat_map(|shape| shape.iter()).map(Primitive::bytes).sum::<usize>()
             }
             Self::Plant(plant) => plant.bytes(),
-            Self::Scene(scene) => scene.plant.bytes(),
+            Self::Terrain(terrain) => terrain.bytes(),
+            Self::Scene(scene) => scene.plant.bytes() + scene.land.as_ref().map_or(0, |land| land.bytes()),
         }
     }
 }

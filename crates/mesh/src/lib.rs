@@ -5,7 +5,9 @@
 
 mod batch;
 mod finish;
+mod ground;
 mod lod;
+mod meadow;
 mod motion;
 mod organs;
 mod raster;
@@ -21,7 +23,9 @@ use glam::Affine3A;
 use spinney_core::plant::Body;
 use spinney_core::{Cancel, Error, Material, Mesh, Model, Plant, Primitive, Rig, Scene, limits};
 
+pub use ground::ground;
 pub use lod::Study;
+pub use meadow::tiles;
 use motion::{Flexure, Gives, Motion};
 pub use raster::{Raster, normal_texel};
 pub use skeleton::skeleton;
@@ -42,7 +46,12 @@ pub fn model(scene: &Scene, cancel: &Cancel) -> Result<Model, Error> {
 
 /// What every level of the scene has, but for its meshes and its rig.
 fn blank(scene: &Scene) -> Model {
-    Model { wind: scene.wind.map(|(wind, _)| wind), colliders: scene.colliders.clone(), ..Model::default() }
+    Model {
+        wind: scene.wind.map(|(wind, _)| wind),
+        colliders: scene.colliders.clone(),
+        sun: scene.sun,
+        ..Model::default()
+    }
 }
 
 /// A body with its rings chosen, and all that it takes to move it.

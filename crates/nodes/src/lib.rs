@@ -8,6 +8,7 @@ mod canopy;
 mod card;
 mod growth;
 mod import;
+mod land;
 mod paint;
 mod phyllotaxis;
 mod picture;
@@ -57,10 +58,15 @@ mod arrange {
     pub mod symmetry;
     pub mod transform;
 }
+mod ground {
+    pub mod spring_field;
+    pub mod terrain;
+}
 mod scene {
     pub mod collider;
     pub mod lod;
     pub mod rig;
+    pub mod sun;
     pub mod wind;
 }
 mod fields {
@@ -108,7 +114,10 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
         arrange::transform::declaration(),
         arrange::merge::declaration(),
         arrange::prop::declaration(),
+        ground::terrain::declaration(),
+        ground::spring_field::declaration(),
         scene::wind::declaration(),
+        scene::sun::declaration(),
         scene::rig::declaration(),
         scene::collider::declaration(),
         scene::lod::declaration(),

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
@@ -169,7 +170,11 @@ impl Export {
         let (mut document, seed) = (source.document.clone(), source.document.seed().wrapping_add(variant));
         document.apply([Edit::Seed(seed)])?;
         let asset = match self.level {
-            Some(number) => source.grower.level(&document, number, cancel).map(|level| Asset::new(vec![level])),
+            Some(number) => source.grower.level(&document, number, cancel).map(|level| {
+                let alone =
+                    if level.model.scatters.is_empty() { level } else { Arc::new(level.model.held_at(0)).into() };
+                Asset::new(vec![alone])
+            }),
             None => source.grower.exported_asset(&document, cancel),
         };
         let asset = asset.map_err(|failure| {

@@ -44,10 +44,19 @@ impl Grower {
         self.output(document, cancel)?.asset()
     }
 
-    /// Those that an export holds: of a rigged plant, the first alone.
+    /// Those that an export holds: of a rigged plant the first alone, and so of a land, whose scatters have their own.
     pub(crate) fn exported_asset(&self, document: &Document, cancel: &Cancel) -> Result<Asset, Failure> {
         let grown = self.output(document, cancel)?;
-        if grown.scene.rigging.is_some() { Ok(Asset::new(vec![grown.level(0)?])) } else { grown.asset() }
+        if grown.scene.rigging.is_some() || grown.scene.land.is_some() {
+            Ok(Asset::new(vec![grown.level(0)?]))
+        } else {
+            grown.asset()
+        }
+    }
+
+    /// All its levels side by side.
+    pub fn lineup(&self, document: &Document) -> Result<Arc<Model>, Failure> {
+        self.output(document, &Cancel::default())?.lineup()
     }
 
     /// Its structure, with no mesh.
@@ -59,9 +68,11 @@ impl Grower {
     pub(crate) fn check_export(&self, document: &Document, export: &Export, cancel: &Cancel) -> Result<(), Failure> {
         let grown = self.output(document, cancel)?;
         let standing = grown.scene.plant.parts().iter().filter(|part| !part.body.stems.is_empty());
-        let instances: u64 = standing.map(|part| part.instances.len() as u64).sum();
+        let instances: u64 = standing.map(|part| part.instances.len() as u64).sum::<u64>()
+            + grown.scene.land.as_ref().map_or(0, |land| land.things());
         let as_nodes = if export.target == Target::Gltf { instances } else { instances.min(1) };
-        spinney_export::check_instances(as_nodes).map_err(|error| Failure::new(error.to_string()).on(&grown.id))?;
+        spinney_export::check_instances(as_nodes, grown.scene.land.is_some())
+            .map_err(|error| Failure::new(error.to_string()).on(&grown.id))?;
         grown.check_level(export.level.unwrap_or(0))
     }
 
@@ -94,17 +105,17 @@ impl Grower {
 
 /// A scene, and what is made of it on demand.
 pub(crate) struct Grown<'a> {
-    scene: Arc<Scene>,
+    pub scene: Arc<Scene>,
     /// The node that gave it.
-    id: String,
-    identity: Digest,
-    cache: &'a Evaluator,
-    cancel: &'a Cancel,
+    pub id: String,
+    pub identity: Digest,
+    pub cache: &'a Evaluator,
+    pub cancel: &'a Cancel,
 }
 
 impl Grown<'_> {
     pub fn levels(&self) -> usize {
-        self.scene.lod.as_ref().map_or(1, |lod| lod.levels())
+        self.scene.levels()
     }
 
     fn check_level(&self, number: usize) -> Result<(), Failure> {
@@ -117,6 +128,9 @@ impl Grown<'_> {
     }
 
     pub fn skeleton(&self) -> Result<Arc<Skeleton>, Failure> {
+        if self.scene.land.is_some() {
+            return Err(Failure::new("one plant has a skeleton, but a terrain has none").on(&self.id));
+        }
         let bytes = |made: &Skeleton| size_of_val(&made.internodes[..]) + size_of_val(&made.leaves[..]);
         self.cached("skeleton", || spinney_mesh::skeleton(&self.scene.plant), bytes)
     }
@@ -131,12 +145,23 @@ impl Grown<'_> {
     }
 
     pub fn lineup(&self) -> Result<Arc<Model>, Failure> {
+        if self.scene.land.is_some() {
+            return Err(Failure::new("levels stand side by side for one plant, not for a terrain").on(&self.id));
+        }
         let asset = self.asset()?;
         self.cached("lineup", || Ok(asset.lineup()), Model::bytes)
     }
 
     /// The levels of these numbers. Those with the same budget are one model.
     fn built(&self, numbers: &[usize]) -> Result<Vec<Level>, Failure> {
+        if let Some(land) = &self.scene.land {
+            let whole = self.landscape(land)?;
+            let held = |&number: &usize| match number {
+                0 => Ok(whole.clone().into()),
+                _ => self.cached(("held", number), || Ok(whole.held_at(number)), Model::bytes).map(Level::from),
+            };
+            return numbers.iter().map(held).collect();
+        }
         let full = self.cached("model", || spinney_mesh::model(&self.scene, self.cancel), Model::bytes)?;
         let fits =
             |budget: &Option<u32>| full.meshes.is_empty() || budget.is_some_and(|most| full.triangles() <= most.into());
@@ -163,7 +188,7 @@ impl Grown<'_> {
         Ok(budgets.iter().map(level).collect())
     }
 
-    fn cached<T: Send + Sync + 'static>(
+    pub fn cached<T: Send + Sync + 'static>(
         &self,
         kind: impl Hash,
         make: impl FnOnce() -> Result<T, Error>,

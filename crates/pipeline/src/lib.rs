@@ -5,6 +5,7 @@ mod disk;
 mod error;
 mod export;
 mod grower;
+mod landscape;
 mod library;
 mod opened;
 mod staging;

@@ -1,9 +1,9 @@
 use glam::camera::rh::{proj::directx, view};
-use glam::{Mat3, Mat4, Vec2, Vec3};
-use spinney_core::Bounds;
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles};
+use spinney_core::{Bounds, Terrain};
 
-/// The tangent of half the vertical field of view, which is about 32 degrees.
-const HALF_HEIGHT: f32 = 0.287;
+/// The tangent of half the vertical field of view: about 32 degrees for a plant, and 48 for a land.
+const HALF_HEIGHTS: [f32; 2] = [0.287, 0.445];
 /// Just short of straight up or down, where an orbit has no left and right.
 const STEEPEST: f32 = 89.5;
 
@@ -18,19 +18,29 @@ pub struct Camera {
     pub azimuth: f32,
     /// Degrees above the level.
     pub elevation: f32,
+    /// Whether it has the wider lens that suits a land.
+    pub is_wide: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { target: Vec3::Y * 1.5, distance: 10.0, azimuth: 20.0, elevation: 6.0 }
+        Self { target: Vec3::Y * 1.5, distance: 10.0, azimuth: 20.0, elevation: 6.0, is_wide: false }
     }
 }
 
 impl Camera {
+    /// How it starts over a terrain.
+    pub const OVER_LAND: Self =
+        Self { target: Vec3::ZERO, distance: 10.0, azimuth: 20.0, elevation: 10.0, is_wide: true };
+
     /// Its right, its up, and the way back from the target to the eye.
     fn axes(&self) -> Mat3 {
         let elevation = self.elevation.clamp(-STEEPEST, STEEPEST);
         Mat3::from_rotation_y(self.azimuth.to_radians()) * Mat3::from_rotation_x(-elevation.to_radians())
+    }
+
+    fn half_height(&self) -> f32 {
+        HALF_HEIGHTS[usize::from(self.is_wide)]
     }
 
     /// Where it is.
@@ -44,9 +54,26 @@ impl Camera {
         self.elevation = (self.elevation + elevation).clamp(-STEEPEST, STEEPEST);
     }
 
+    /// Turns on the spot, by degrees.
+    pub fn turn(&mut self, azimuth: f32, elevation: f32) {
+        let eye = self.eye();
+        self.orbit(azimuth, elevation);
+        self.stand_at(eye);
+    }
+
+    /// Moves so that its eye is here.
+    pub fn stand_at(&mut self, eye: Vec3) {
+        self.target += eye - self.eye();
+    }
+
+    /// Moves by these metres to its right, straight up, and ahead.
+    pub fn fly(&mut self, by: Vec3) {
+        self.target += self.axes() * Vec3::new(by.x, 0.0, -by.z) + Vec3::Y * by.y;
+    }
+
     /// Slides the scene right and up, by shares of the picture's height.
     pub fn pan(&mut self, shift: Vec2) {
-        self.target -= self.axes() * shift.extend(0.0) * (2.0 * HALF_HEIGHT * self.distance);
+        self.target -= self.axes() * shift.extend(0.0) * (2.0 * self.half_height() * self.distance);
     }
 
     /// Makes the target look `factor` times larger.
@@ -66,7 +93,21 @@ impl Camera {
         let (radius, axes) = (1.07 * half.x.max(half.z), self.axes());
         let height = (half.y * axes.y_axis.y).hypot(radius * axes.z_axis.y);
         self.target = bounds.centre();
-        self.distance = (MARGIN * height.max(radius / aspect) / HALF_HEIGHT + 0.25 * radius).max(1e-3);
+        self.distance = (MARGIN * height.max(radius / aspect) / self.half_height() + 0.25 * radius).max(1e-3);
+    }
+
+    /// Moves to look across a land from within its edge, just clear of all that grows there. `bounds` is the box around that.
+    pub fn survey(&mut self, terrain: &Terrain, bounds: Bounds) {
+        let (middle, growth) = (terrain.bounds.centre(), (bounds.max.y - terrain.bounds.max.y).max(0.0));
+        (self.is_wide, self.target) = (true, middle.with_y(terrain.height_at(middle.xz()).unwrap_or(middle.y)));
+        self.distance = (0.46 * terrain.bounds.size().xz().min_element()).max(3.0 * growth).max(1e-3);
+        let ground = terrain.height_at(self.eye().xz()).unwrap_or(middle.y).max(middle.y);
+        self.target.y += (ground + 1.5 * growth + 0.02 * self.distance - self.eye().y).max(0.0);
+    }
+
+    /// The unit direction from the eye through a place in a picture of this width over height, from -1 to 1 rightward and upward.
+    pub fn ray(&self, place: Vec2, aspect: f32) -> Vec3 {
+        (self.axes() * (place * Vec2::new(aspect, 1.0) * self.half_height()).extend(-1.0)).normalize_or(Vec3::NEG_Z)
     }
 
     /// Where a point lies in a picture of this width over height, from -1 to 1 rightward and upward; none if it is behind.
@@ -78,7 +119,11 @@ impl Camera {
 
     /// The view and the projection. Depth runs from 1 at the near plane to 0 at infinity.
     pub(crate) fn matrices(&self, aspect: f32) -> (Mat4, Mat4) {
-        let projection = directx::perspective_infinite_reverse(2.0 * HALF_HEIGHT.atan(), aspect, self.distance / 500.0);
+        let projection = directx::perspective_infinite_reverse(
+            2.0 * self.half_height().atan(),
+            aspect,
+            (self.distance / 500.0).min(if self.is_wide { 0.05 } else { f32::MAX }),
+        );
         (view::look_to_mat4(self.eye(), -self.axes().z_axis, Vec3::Y), projection)
     }
 }

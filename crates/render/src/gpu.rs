@@ -39,8 +39,11 @@ impl Gpu {
 
     /// What to ask of an adapter: wgpu's defaults, but buffers and textures as large as it has.
     pub fn descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
-        let limits =
-            wgpu::Limits { max_buffer_size: adapter.limits().max_buffer_size, ..wgpu::Limits::downlevel_defaults() };
+        let limits = wgpu::Limits {
+            max_buffer_size: adapter.limits().max_buffer_size,
+            max_storage_buffers_per_shader_stage: 5,
+            ..wgpu::Limits::downlevel_defaults()
+        };
         wgpu::DeviceDescriptor { required_limits: limits.using_resolution(adapter.limits()), ..Default::default() }
     }
 
@@ -55,6 +58,11 @@ impl Gpu {
         let adapter = pollster::block_on(instance.request_adapter(&options)).ok_or(Error::NoAdapter)?;
         let (device, queue) = pollster::block_on(adapter.request_device(&Self::descriptor(&adapter), None))?;
         Ok(Self { device: device.into(), queue: queue.into(), info: adapter.get_info() })
+    }
+
+    /// The most items of this many bytes that one buffer can hold.
+    pub(crate) fn most_items(&self, bytes: usize) -> usize {
+        usize::try_from(self.device.limits().max_buffer_size).unwrap_or(usize::MAX) / bytes
     }
 
     /// Whether the CPU stands in for a graphics card.

@@ -7,7 +7,7 @@ use spinney_core::{Model, Rig, Similarity, Wind};
 use crate::Measure;
 
 /// The name under which the wind is listed among the clips.
-const WIND: &str = "wind";
+pub const WIND: &str = "wind";
 /// The wind never repeats; this much of it can be scrubbed.
 const WIND_SECONDS: f32 = 60.0;
 
@@ -37,6 +37,11 @@ pub(crate) enum Gait {
     Still,
     Blown,
     Posed,
+    /// At spots that the culling listed.
+    Scattered,
+    ScatteredBlown,
+    /// On a blade's springs.
+    Flower,
 }
 
 /// The shaders' `Motion`.
@@ -61,12 +66,17 @@ impl MotionUniform {
 #[derive(Default)]
 pub(crate) struct Movements {
     pub rig: Option<Rig>,
-    wind: Option<Wind>,
+    pub wind: Option<Wind>,
 }
 
 impl Movements {
     pub fn of(model: &Model) -> Self {
         Self { rig: model.rig.clone(), wind: model.wind }
+    }
+
+    /// The wind, if that is what is playing.
+    pub fn blowing(&self, moment: Option<Moment>) -> Option<Wind> {
+        self.wind.filter(|_| moment.is_some_and(|moment| moment.of == WIND))
     }
 
     pub fn playables(&self) -> Vec<Playable> {
@@ -78,7 +88,7 @@ impl Movements {
     pub fn at(&self, moment: Option<Moment>) -> (Gait, MotionUniform) {
         let mut uniform = MotionUniform { joints: [Similarity::IDENTITY; 256], ..MotionUniform::zeroed() };
         let Some(Moment { of, seconds }) = moment else { return (Gait::Still, uniform) };
-        if let Some(Wind { direction, speed, gusts, pace }) = self.wind.filter(|_| of == WIND) {
+        if let Some(Wind { direction, speed, gusts, pace }) = self.blowing(moment) {
             return (Gait::Blown, MotionUniform { wind: (direction, speed, gusts).into(), pace, seconds, ..uniform });
         }
         let pose =

@@ -1,21 +1,30 @@
 //! The bind group layouts and render pipelines of the viewport's shaders.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use spinney_core::Build;
 use wgpu::{BindingType, CompareFunction, SamplerBindingType, TextureFormat, TextureSampleType, TextureViewDimension};
 
+use crate::compute::{self, READ, UNIFORM, WRITTEN};
 use crate::motion::Gait;
 
 pub const COLOR_FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 pub const SAMPLES: u32 = 4;
 
-/// The three bind groups, by their numbers in the shaders.
+/// The bind groups, by their numbers in the shaders.
 pub struct Layouts {
     pub view: wgpu::BindGroupLayout,
     pub surface: wgpu::BindGroupLayout,
     pub light: wgpu::BindGroupLayout,
+    /// The fourth, for whatever a compute pass has listed.
+    pub listed: wgpu::BindGroupLayout,
+    /// Those of the compute passes.
+    pub simulation: wgpu::BindGroupLayout,
+    pub culling: wgpu::BindGroupLayout,
+    /// In place of the light, while a shadow is drawn.
+    pub nothing: wgpu::BindGroupLayout,
 }
 
 impl Layouts {
@@ -37,10 +46,18 @@ impl Layouts {
             (TextureSampleType::Float { filterable: true }, BindingType::Sampler(SamplerBindingType::Filtering));
         let map = texture(float, TextureViewDimension::D2);
         Self {
+            listed: compute::layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, &[UNIFORM, READ, READ, READ]),
+            simulation: compute::layout(
+                device,
+                wgpu::ShaderStages::COMPUTE,
+                &[UNIFORM, READ, READ, WRITTEN, WRITTEN, WRITTEN],
+            ),
+            culling: compute::layout(device, wgpu::ShaderStages::COMPUTE, &[UNIFORM, READ, READ, WRITTEN, WRITTEN]),
+            nothing: layout(&[]),
             view: layout(&[uniform, uniform]),
             surface: layout(&[uniform, map, map, map, filtering]),
             light: layout(&[
-                texture(TextureSampleType::Depth, TextureViewDimension::D2),
+                texture(TextureSampleType::Depth, TextureViewDimension::D2Array),
                 BindingType::Sampler(SamplerBindingType::Comparison),
                 texture(float, TextureViewDimension::D3),
                 filtering,
@@ -68,14 +85,18 @@ pub enum Pass {
     Shadow(Gait, bool),
     /// With its vertex shader.
     Strokes(&'static str),
-    Backdrop,
+    /// With its vertex shader, and its fragment shader unless it is for a shadow.
+    Grass(&'static str, Option<&'static str>),
+    /// With its fragment shader.
+    Backdrop(&'static str),
 }
 
 /// Each is compiled when it is first needed: that takes a software adapter a while.
 pub struct Pipelines {
     module: wgpu::ShaderModule,
-    unlit: wgpu::PipelineLayout,
-    lit: wgpu::PipelineLayout,
+    layouts: Arc<Layouts>,
+    simulation: Option<wgpu::ComputePipeline>,
+    culling: Option<wgpu::ComputePipeline>,
     compiled: HashMap<Pass, wgpu::RenderPipeline>,
 }
 
@@ -115,15 +136,29 @@ const STROKES: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
     attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Snorm8x4, 3 => Unorm8x4],
 };
 
+const SPOTS: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+    step_mode: wgpu::VertexStepMode::Instance,
+    ..per_vertex(&wgpu::vertex_attr_array![5 => Uint32])
+};
+const BLADES: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+    step_mode: wgpu::VertexStepMode::Instance,
+    ..per_vertex(&wgpu::vertex_attr_array![0 => Uint32])
+};
+
 impl Pipelines {
-    pub fn new(device: &wgpu::Device, layouts: &Layouts) -> Self {
+    pub fn new(device: &wgpu::Device, layouts: Arc<Layouts>) -> Self {
         let source = wgpu::ShaderSource::Wgsl(spinney_shaders::VIEWPORT.into());
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("viewport"), source });
-        let groups = [&layouts.view, &layouts.surface, &layouts.light];
-        let [unlit, lit] = [&groups[..2], &groups].map(|bind_group_layouts| {
-            device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })
-        });
-        Self { module, unlit, lit, compiled: HashMap::new() }
+        Self { module, layouts, simulation: None, culling: None, compiled: HashMap::new() }
+    }
+
+    pub fn simulation(&mut self, device: &wgpu::Device) -> &wgpu::ComputePipeline {
+        self.simulation
+            .get_or_insert_with(|| compute::pipeline(device, spinney_shaders::SIMULATION, &self.layouts.simulation))
+    }
+
+    pub fn culling(&mut self, device: &wgpu::Device) -> &wgpu::ComputePipeline {
+        self.culling.get_or_insert_with(|| compute::pipeline(device, spinney_shaders::CULLING, &self.layouts.culling))
     }
 
     pub fn get(&mut self, device: &wgpu::Device, pass: Pass) -> &wgpu::RenderPipeline {
@@ -134,20 +169,29 @@ impl Pipelines {
     }
 
     fn compile(&self, device: &wgpu::Device, pass: Pass) -> wgpu::RenderPipeline {
-        let moving = |gait, entry: &str| match gait {
-            Gait::Still => (format!("still_{entry}"), BUFFERS.to_vec()),
-            Gait::Blown => (format!("blown_{entry}"), [&BUFFERS[..], &[GIVES]].concat()),
-            Gait::Posed => (format!("posed_{entry}"), [&BUFFERS[..], &SKINS].concat()),
+        let Layouts { view, surface, light, listed: fourth, nothing, .. } = &*self.layouts;
+        let listed = [&BUFFERS[..5], &[SPOTS]].concat();
+        let moving = |gait| match gait {
+            Gait::Still => ("still_vertex", BUFFERS.to_vec(), None),
+            Gait::Blown => ("blown_vertex", [&BUFFERS[..], &[GIVES]].concat(), None),
+            Gait::Posed => ("posed_vertex", [&BUFFERS[..], &SKINS].concat(), None),
+            Gait::Scattered => ("scattered_vertex", listed.clone(), Some(fourth)),
+            Gait::ScatteredBlown => ("scattered_blown_vertex", [&listed[..], &[GIVES]].concat(), Some(fourth)),
+            Gait::Flower => ("flower_vertex", listed.clone(), Some(fourth)),
         };
-        let ((vertex, buffers), fragment) = match pass {
-            Pass::Plant(gait, Build::Solid) => (moving(gait, "vertex"), Some("solid_fragment")),
-            Pass::Plant(gait, Build::Sheet) => (moving(gait, "vertex"), Some("sheet_fragment")),
-            Pass::Plant(gait, _) => (moving(gait, "vertex"), Some("card_fragment")),
-            Pass::Shadow(gait, cut) => (moving(gait, "shadow_vertex"), cut.then_some("cutout_shadow_fragment")),
-            Pass::Strokes(vertex) => ((vertex.into(), vec![STROKES]), Some("stroke_fragment")),
-            Pass::Backdrop => (("backdrop_vertex".into(), Vec::new()), Some("backdrop_fragment")),
+        let ((vertex, buffers, fourth), fragment) = match pass {
+            Pass::Plant(gait, Build::Solid) => (moving(gait), Some("solid_fragment")),
+            Pass::Plant(gait, Build::Sheet) => (moving(gait), Some("sheet_fragment")),
+            Pass::Plant(gait, _) => (moving(gait), Some("card_fragment")),
+            Pass::Shadow(gait, cut) => (moving(gait), cut.then_some("cutout_shadow_fragment")),
+            Pass::Strokes(vertex) => ((vertex, vec![STROKES], None), Some("stroke_fragment")),
+            Pass::Grass(vertex, fragment) => ((vertex, vec![BLADES], Some(fourth)), fragment),
+            Pass::Backdrop(fragment) => (("backdrop_vertex", Vec::new(), None), Some(fragment)),
         };
-        let (module, is_shadow) = (&self.module, matches!(pass, Pass::Shadow(..)));
+        let (module, is_shadow) = (&self.module, matches!(pass, Pass::Shadow(..) | Pass::Grass(_, None)));
+        let groups: Vec<_> =
+            [view, surface, if is_shadow { nothing } else { light }].into_iter().chain(fourth).collect();
+        let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() };
         // Alpha is coverage only: the picture itself stays opaque.
         let color =
             [Some(wgpu::ColorTargetState { format: COLOR_FORMAT, blend: None, write_mask: wgpu::ColorWrites::COLOR })];
@@ -155,10 +199,10 @@ impl Pipelines {
         let (stencil, bias) = Default::default();
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: None,
-            layout: Some(if is_shadow { &self.unlit } else { &self.lit }),
+            layout: Some(&device.create_pipeline_layout(&layout)),
             vertex: wgpu::VertexState {
                 module,
-                entry_point: &vertex,
+                entry_point: vertex,
                 buffers: &buffers,
                 compilation_options: Default::default(),
             },
@@ -170,7 +214,7 @@ impl Pipelines {
             }),
             primitive: wgpu::PrimitiveState {
                 topology: match pass {
-                    Pass::Strokes(_) => wgpu::PrimitiveTopology::TriangleStrip,
+                    Pass::Strokes(_) | Pass::Grass(..) => wgpu::PrimitiveTopology::TriangleStrip,
                     _ => wgpu::PrimitiveTopology::TriangleList,
                 },
                 cull_mode: matches!(pass, Pass::Plant(_, Build::Solid | Build::OneFace)).then_some(wgpu::Face::Back),
@@ -185,7 +229,10 @@ impl Pipelines {
             }),
             multisample: wgpu::MultisampleState {
                 count,
-                alpha_to_coverage_enabled: matches!(pass, Pass::Plant(_, build) if build != Build::Solid),
+                alpha_to_coverage_enabled: matches!(
+                    fragment,
+                    Some("sheet_fragment" | "card_fragment" | "tuft_fragment" | "coded_grass_fragment")
+                ),
                 ..Default::default()
             },
             multiview: None,

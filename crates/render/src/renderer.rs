@@ -1,35 +1,17 @@
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
-use glam::camera::rh::{proj::directx, view};
-use glam::{Mat3, Mat4, Vec3};
-use spinney_core::{Bounds, Build, Material, Model};
+use spinney_core::{Material, Model};
 use wgpu::BindingResource::{Sampler, TextureView};
-use wgpu::TextureUsages;
+use wgpu::{BufferUsages, TextureUsages};
 
+use crate::crowd::Cull;
+use crate::grass::Simulation;
 use crate::motion::{Gait, MotionUniform};
+use crate::painter::Painter;
 use crate::pipelines::{COLOR_FORMAT, DEPTH_FORMAT, Layouts, Pass, Pipelines, SAMPLES, bind};
-use crate::upload::Draw;
-use crate::{Error, Gpu, Look, Moment, Sun, Uploaded, Uploader, texture};
-
-const SHADOW_SIZE: u32 = 2048;
-
-/// The shaders' `View`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct ViewUniform {
-    clip_from_world: Mat4,
-    ray_from_clip: Mat4,
-    sun_from_world: Mat4,
-    eye: Vec3,
-    shadow_texel: f32,
-    to_sun: Vec3,
-    span: f32,
-    sky_origin: Vec3,
-    grid_step: f32,
-    sky_scale: Vec3,
-    pixel: f32,
-}
+use crate::shadows::{self, Cascade};
+use crate::view::{self, View};
+use crate::{CrowdCounts, Error, Gpu, GrassCounts, GrassLook, GrassStyle, Look, Moment, Uploaded, Uploader, texture};
 
 /// What a frame is drawn into.
 struct Target {
@@ -38,7 +20,10 @@ struct Target {
     picture: wgpu::Texture,
 }
 
-/// Draws one model at a time. Its shadow is drawn only when it changes, so moving the camera is cheap.
+/// All that a shadow map depends on, but for the model. Only the nearest over a land follows the grass and the camera.
+type Shadowed = (Cascade, Option<Moment>, GrassStyle, Option<(GrassLook, crate::Camera)>);
+
+/// Draws one model at a time. A shadow is drawn only when it changes, so moving the camera round a plant is cheap.
 pub struct Renderer {
     gpu: Gpu,
     layouts: Arc<Layouts>,
@@ -48,12 +33,20 @@ pub struct Renderer {
     view_group: wgpu::BindGroup,
     /// Bound for the backdrop, which shares the plant's layout but reads no surface.
     blank_surface: wgpu::BindGroup,
-    shadow: wgpu::TextureView,
+    /// Bound in place of the light while a shadow is drawn.
+    no_light: wgpu::BindGroup,
+    shadows: wgpu::Texture,
     model: Uploaded,
     light_group: wgpu::BindGroup,
-    /// What the shadow map shows; none until the model's has been drawn.
-    shadowed: Option<(Sun, Option<Moment>)>,
+    /// What each shadow map shows; none until the model's has been drawn.
+    shadowed: [Option<Shadowed>; shadows::MOST],
     target: Option<Target>,
+    /// While a field is drawn live.
+    simulation: Option<Simulation>,
+    /// What the last frame listed of the scattered copies.
+    culled: Option<Cull>,
+    /// Multiplies the triangles that the adapter is trusted with.
+    patience: u64,
 }
 
 impl Renderer {
@@ -61,37 +54,34 @@ impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
         let device = &gpu.device;
         let layouts = Arc::new(Layouts::new(device));
-        let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
-        let [view, motion] = [size_of::<ViewUniform>(), size_of::<MotionUniform>()].map(|size| {
-            device.create_buffer(&wgpu::BufferDescriptor {
-                label: None,
-                size: size as u64,
-                usage,
-                mapped_at_creation: false,
-            })
-        });
-        let shadow = texture::flat(
-            [SHADOW_SIZE; 2],
-            DEPTH_FORMAT,
-            TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
-        );
+        let [view, motion] =
+            [size_of::<View>(), size_of::<MotionUniform>()].map(|size| gpu.blank(size, BufferUsages::UNIFORM));
         let mut uploader = Uploader::new(gpu.clone(), layouts.clone());
-        let (shadow, model) =
-            (device.create_texture(&shadow).create_view(&Default::default()), uploader.upload(&Model::default()));
+        let (shadows, model) = (shadow_maps(device, 1), uploader.upload(&Model::default()));
         Self {
-            pipelines: Pipelines::new(device, &layouts),
+            pipelines: Pipelines::new(device, layouts.clone()),
             view_group: bind(device, &layouts.view, [view.as_entire_binding(), motion.as_entire_binding()]),
             blank_surface: uploader.surface(&Material::bark()),
-            light_group: light_group(device, &layouts, &shadow, &model),
-            shadowed: None,
-            shadow,
+            no_light: bind(device, &layouts.nothing, []),
+            light_group: light_group(device, &layouts, &shadows, &model),
+            shadowed: Default::default(),
+            shadows,
             model,
             motion,
             target: None,
+            simulation: None,
+            culled: None,
+            patience: 1,
             view,
             layouts,
             gpu,
         }
+    }
+
+    /// The same for one picture, which may take its time: a land keeps its levels of detail on a slow adapter.
+    #[must_use]
+    pub fn unhurried(self) -> Self {
+        Self { patience: if self.gpu.is_software() { 10 } else { 1 }, ..self }
     }
 
     /// What prepares models for this renderer.
@@ -99,10 +89,14 @@ impl Renderer {
         Uploader::new(self.gpu.clone(), self.layouts.clone())
     }
 
-    /// Replaces the model.
+    /// Replaces the model. If its field is the same, the springs go on as they were.
     pub fn show(&mut self, model: Uploaded) {
-        self.light_group = light_group(&self.gpu.device, &self.layouts, &self.shadow, &model);
-        (self.model, self.shadowed) = (model, None);
+        if model.terrain().is_some() && self.shadows.depth_or_array_layers() == 1 {
+            self.shadows = shadow_maps(&self.gpu.device, shadows::MOST as u32);
+        }
+        self.light_group = light_group(&self.gpu.device, &self.layouts, &self.shadows, &model);
+        self.simulation.take_if(|simulation| model.sown.as_ref().is_none_or(|sown| !simulation.is_of(sown)));
+        (self.model, self.shadowed, self.culled) = (model, Default::default(), None);
     }
 
     /// The model that is shown.
@@ -124,16 +118,43 @@ impl Renderer {
         let target = self.target.take().filter(|target| [target.picture.width(), target.picture.height()] == size);
         let target = target.unwrap_or_else(|| self.new_target(size));
         let (gait, motion) = self.model.movements.at(look.moment);
-        self.gpu.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&self.view_uniform(look, size)));
-        self.gpu.queue.write_buffer(&self.motion, 0, bytemuck::bytes_of(&motion.measuring(look.measure)));
-
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        if self.shadowed.replace((look.sun, look.moment)) != self.shadowed {
-            self.draw_shadow(&mut encoder, gait);
+        let cascades =
+            shadows::cascades(look, view::stage(&self.model), self.model.terrain(), self.model.sown.is_some());
+        let view = View::new(look, size, &self.model, &cascades);
+        self.gpu.write(&self.motion, &[motion.measuring(look.measure)]);
+        self.advance_grass(look, &view);
+        let (with_tiles, budget) = (self.simulation.is_none(), self.patience * self.gpu.triangle_budget());
+        self.culled = self
+            .model
+            .crowd
+            .as_ref()
+            .map(|crowd| crowd.cull(view.clip_from_world, look.camera.eye(), with_tiles, budget));
+        for (layer, &cascade) in cascades.iter().enumerate() {
+            // Past the second, a texel is wider than anything sways.
+            let near = (layer == 0 && self.model.terrain().is_some()).then_some((look.grass, look.camera));
+            let shows = Some((cascade, look.moment.filter(|_| layer < 2), look.grass.style, near));
+            if std::mem::replace(&mut self.shadowed[layer], shows) != shows {
+                self.draw_shadow(layer as u32, view.seen_by(cascade), gait);
+            }
         }
-        self.draw_scene(&mut encoder, &target, gait, look);
-        self.gpu.queue.submit([encoder.finish()]);
+        self.draw_scene(&target, view, gait, look);
         Ok(&self.target.insert(target).picture)
+    }
+
+    /// What the last frame drew of a live field. It waits for that frame.
+    pub fn grass_counts(&self) -> Option<GrassCounts> {
+        self.simulation.as_ref()?.counts(&self.gpu).ok()
+    }
+
+    /// What the last frame drew of scattered copies. It waits for that frame.
+    pub fn crowd_counts(&self) -> Option<CrowdCounts> {
+        self.model.crowd.as_ref()?.counts(&self.gpu, self.culled.as_ref()?).ok()
+    }
+
+    /// All the room that a live field has for springs, as the last frame left it. The nearest plot's blades come first,
+    /// each with nine joints, and each of those with two bends and then their speeds.
+    pub fn springs(&self) -> Option<Vec<[[f32; 4]; 9]>> {
+        self.simulation.as_ref()?.springs(&self.gpu).ok()
     }
 
     fn new_target(&self, size: [u32; 2]) -> Target {
@@ -149,41 +170,55 @@ impl Renderer {
         Target { samples: multisampled(COLOR_FORMAT), depth: multisampled(DEPTH_FORMAT), picture }
     }
 
-    fn view_uniform(&self, Look { camera, sun, .. }: &Look, size: [u32; 2]) -> ViewUniform {
-        let bounds = if self.model.bounds.is_empty() {
-            Bounds { min: Vec3::splat(-2.0), max: Vec3::splat(2.0) }
-        } else {
-            self.model.bounds
+    fn advance_grass(&mut self, look: &Look, view: &View) {
+        let Some(sown) = self.model.sown.as_ref().filter(|_| look.grass.style != GrassStyle::Exported) else {
+            return self.simulation = None;
         };
-        let (radius, span) = ((bounds.size().length() * 0.51).max(1e-3), bounds.size().max_element());
-        let sun_view = view::look_to_mat4(bounds.centre(), -sun.direction(), Vec3::Y);
-        let (view, projection) = camera.matrices(size[0] as f32 / size[1] as f32);
-        ViewUniform {
-            clip_from_world: projection * view,
-            ray_from_clip: (projection * Mat4::from_mat3(Mat3::from_mat4(view))).inverse(),
-            sun_from_world: directx::orthographic(-radius, radius, -radius, radius, -radius, radius) * sun_view,
-            eye: camera.eye(),
-            shadow_texel: 2.0 * radius / SHADOW_SIZE as f32,
-            to_sun: sun.direction(),
-            span,
-            sky_origin: self.model.sky_box.min,
-            grid_step: [0.1, 1.0, 10.0].into_iter().find(|step| span < 25.0 * step).unwrap_or(100.0),
-            sky_scale: self.model.sky_box.size().recip(),
-            pixel: 2.0 / (projection.y_axis.y * size[1] as f32),
+        let simulation = self.simulation.get_or_insert_with(|| Simulation::new(&self.gpu, sown.clone(), &self.layouts));
+        let (pipeline, wind) = (self.pipelines.simulation(&self.gpu.device), self.model.movements.blowing(look.moment));
+        simulation.advance(&self.gpu, pipeline, (look, view.clip_from_world), wind);
+    }
+
+    /// Tells the shaders the view, and lists the copies that it sees.
+    fn look_through(&mut self, view: View, range: f32) {
+        self.gpu.write(&self.view, &[view]);
+        if let Some((crowd, mut cull)) = self.model.crowd.as_ref().zip(self.culled) {
+            (cull.clip_from_world, cull.range) = (view.clip_from_world, cull.range * range);
+            crowd.list(&self.gpu, self.pipelines.culling(&self.gpu.device), cull);
         }
     }
 
-    fn draw_shadow(&mut self, encoder: &mut wgpu::CommandEncoder, gait: Gait) {
-        let depth_stencil_attachment = depth_attachment(&self.shadow, 1.0, wgpu::StoreOp::Store);
-        let mut pass =
+    fn draw_shadow(&mut self, layer: u32, view: View, gait: Gait) {
+        // The wider maps are too coarse to show a level's detail.
+        self.look_through(view, [1.0, 0.6, 0.01][layer as usize]);
+        let map = self.shadows.create_view(&wgpu::TextureViewDescriptor {
+            dimension: Some(wgpu::TextureViewDimension::D2),
+            base_array_layer: layer,
+            array_layer_count: Some(1),
+            ..Default::default()
+        });
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let depth_stencil_attachment = depth_attachment(&map, 1.0, wgpu::StoreOp::Store);
+        let pass =
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
-        self.draw_model(&mut pass, gait, |draw| Pass::Shadow(gait, draw.build != Build::Solid && draw.textured));
+        let mut painter = Painter { pass, device: &self.gpu.device, pipelines: &mut self.pipelines, is_shadow: true };
+        painter.pass.set_bind_group(0, &self.view_group, &[]);
+        painter.pass.set_bind_group(2, &self.no_light, &[]);
+        self.model.draw(&mut painter, gait, self.simulation.is_none() && layer == 0);
+        self.simulation
+            .iter()
+            .filter(|_| layer == 0)
+            .for_each(|simulation| simulation.draw(&mut painter, GrassStyle::Live));
+        drop(painter);
+        self.gpu.queue.submit([encoder.finish()]);
     }
 
-    fn draw_scene(&mut self, encoder: &mut wgpu::CommandEncoder, target: &Target, gait: Gait, look: &Look) {
+    fn draw_scene(&mut self, target: &Target, view: View, gait: Gait, look: &Look) {
+        self.look_through(view, 1.0);
         let picture = target.picture.create_view(&Default::default());
         let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Discard };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &target.samples,
                 resolve_target: Some(&picture),
@@ -192,52 +227,50 @@ impl Renderer {
             depth_stencil_attachment: depth_attachment(&target.depth, 0.0, wgpu::StoreOp::Discard),
             ..Default::default()
         });
-        pass.set_bind_group(2, &self.light_group, &[]);
-        self.draw_model(&mut pass, gait, |draw| Pass::Plant(gait, draw.build));
-        pass.set_bind_group(1, &self.blank_surface, &[]);
+        let mut painter = Painter { pass, device: &self.gpu.device, pipelines: &mut self.pipelines, is_shadow: false };
+        painter.pass.set_bind_group(0, &self.view_group, &[]);
+        painter.pass.set_bind_group(2, &self.light_group, &[]);
+        self.simulation.iter().for_each(|simulation| simulation.draw(&mut painter, look.grass.style));
+        self.model.draw(&mut painter, gait, self.simulation.is_none());
+        painter.pass.set_bind_group(1, &self.blank_surface, &[]);
         let (bones, colliders) =
             (self.model.bones.iter().filter(|_| look.bones), self.model.colliders.iter().filter(|_| look.colliders));
         for strokes in self.model.skeleton.iter().chain(bones).chain(colliders) {
-            pass.set_pipeline(self.pipelines.get(&self.gpu.device, Pass::Strokes(strokes.shader)));
-            pass.set_vertex_buffer(0, strokes.instances.slice(..));
-            pass.draw(0..strokes.corners, 0..strokes.count);
+            painter.take_up(Pass::Strokes(strokes.shader));
+            painter.pass.set_vertex_buffer(0, strokes.instances.slice(..));
+            painter.pass.draw(0..strokes.corners, 0..strokes.count);
         }
         // Last, so that it is shaded only where it shows.
-        pass.set_pipeline(self.pipelines.get(&self.gpu.device, Pass::Backdrop));
-        pass.draw(0..3, 0..1);
-    }
-
-    fn draw_model(&mut self, pass: &mut wgpu::RenderPass<'_>, gait: Gait, kind: impl Fn(&Draw) -> Pass) {
-        pass.set_bind_group(0, &self.view_group, &[]);
-        for draw in &self.model.draws {
-            pass.set_pipeline(self.pipelines.get(&self.gpu.device, kind(draw)));
-            pass.set_bind_group(1, &draw.surface, &[]);
-            let moving = match gait {
-                Gait::Still => &[],
-                Gait::Blown => draw.gives.as_slice(),
-                Gait::Posed => draw.skins.as_slice().as_flattened(),
-            };
-            for (buffer, slot) in draw.attributes.iter().chain([&*draw.placements]).chain(moving).zip(0..) {
-                pass.set_vertex_buffer(slot, buffer.slice(..));
-            }
-            pass.set_index_buffer(draw.indices.slice(..), wgpu::IndexFormat::Uint32);
-            pass.draw_indexed(0..draw.triangles * 3, 0, 0..draw.instances);
-        }
+        painter.take_up(Pass::Backdrop(if self.model.terrain().is_some() {
+            "daylight_fragment"
+        } else {
+            "studio_fragment"
+        }));
+        painter.pass.draw(0..3, 0..1);
+        drop(painter);
+        self.gpu.queue.submit([encoder.finish()]);
     }
 }
 
-fn light_group(
-    device: &wgpu::Device,
-    layouts: &Layouts,
-    shadow: &wgpu::TextureView,
-    model: &Uploaded,
-) -> wgpu::BindGroup {
+fn shadow_maps(device: &wgpu::Device, count: u32) -> wgpu::Texture {
+    let mut maps = texture::flat(
+        [shadows::SIZE; 2],
+        DEPTH_FORMAT,
+        TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+    );
+    maps.size.depth_or_array_layers = count;
+    device.create_texture(&maps)
+}
+
+fn light_group(device: &wgpu::Device, layouts: &Layouts, shadows: &wgpu::Texture, model: &Uploaded) -> wgpu::BindGroup {
     let sampler = |compare| {
         let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
         device.create_sampler(&wgpu::SamplerDescriptor { mag_filter, min_filter, compare, ..Default::default() })
     };
     let (comparing, plain) = (sampler(Some(wgpu::CompareFunction::LessEqual)), sampler(None));
-    bind(device, &layouts.light, [TextureView(shadow), Sampler(&comparing), TextureView(&model.sky), Sampler(&plain)])
+    let dimension = Some(wgpu::TextureViewDimension::D2Array);
+    let maps = shadows.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() });
+    bind(device, &layouts.light, [TextureView(&maps), Sampler(&comparing), TextureView(&model.sky), Sampler(&plain)])
 }
 
 fn depth_attachment(

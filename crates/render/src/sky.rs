@@ -19,7 +19,7 @@ pub fn shade(model: &Model, bounds: Bounds) -> Shade {
     let stride = (model.triangles() / SAMPLES) | 1;
     let primitives =
         model.meshes.iter().flat_map(|mesh| mesh.primitives.iter().map(move |primitive| (mesh, primitive)));
-    let obstacles = primitives.flat_map(|(mesh, primitive)| {
+    let obstacles = primitives.filter(|_| model.terrain.is_none()).flat_map(|(mesh, primitive)| {
         let (count, weight) = (primitive.triangles.len() as u64, stride as f32 * primitive.material.shading_share());
         (0..count * mesh.placements.len() as u64).step_by(stride as usize).map(move |drawn| {
             let ([a, b, c], placement) = (

@@ -6,33 +6,25 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use spinney_core::plant::Placement;
 use spinney_core::{
-    Bounds, Build, Collider, Digest, Give, Image, Joint, Material, Model, Primitive, Skeleton, Stroke, Tint,
+    Bounds, Collider, Digest, Grass, Image, Joint, Level, Material, Meadow, Model, Primitive, Skeleton, Stroke, Sun,
+    Terrain, Wind,
 };
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::BufferUsages;
-use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
-use crate::motion::Movements;
+use crate::crowd::Crowd;
+use crate::grass::Sown;
+use crate::motion::{Gait, Movements};
+use crate::painter::Painter;
+use crate::piece::Piece;
 use crate::pipelines::{Layouts, bind};
-use crate::{Gpu, Playable, sky, texture};
+use crate::{Gpu, Moment, Playable, sky, texture};
 
 /// One primitive at all its placements.
-pub(crate) struct Draw {
-    /// Positions, normals, UVs, tints and tangents.
-    pub attributes: [wgpu::Buffer; 5],
-    /// What the wind reads; none if the model has no wind.
-    pub gives: Option<wgpu::Buffer>,
-    /// Skins and closing offsets; none if it has no rig.
-    pub skins: Option<[wgpu::Buffer; 2]>,
-    pub indices: wgpu::Buffer,
-    pub placements: Arc<wgpu::Buffer>,
-    pub surface: wgpu::BindGroup,
-    pub triangles: u32,
-    /// How often each counts.
-    pub faces: u64,
-    pub instances: u32,
-    pub build: Build,
-    pub textured: bool,
+struct Draw {
+    piece: Piece,
+    placements: wgpu::Buffer,
+    instances: u32,
 }
 
 /// Instances of one of the shapes in strokes.wgsl.
@@ -47,11 +39,18 @@ pub(crate) struct Strokes {
 pub struct Uploaded {
     /// The box around the whole model.
     pub bounds: Bounds,
-    pub(crate) draws: Vec<Draw>,
+    /// Where its graph puts the sun.
+    pub sun: Option<Sun>,
+    draws: Vec<Draw>,
+    terrain: Option<Arc<Terrain>>,
+    /// The colour of the level ground around it.
+    pub(crate) plain: Vec3,
+    pub(crate) crowd: Option<Crowd>,
     pub(crate) skeleton: Vec<Strokes>,
     pub(crate) bones: Option<Strokes>,
     pub(crate) colliders: Option<Strokes>,
     pub(crate) movements: Movements,
+    pub(crate) sown: Option<Arc<Sown>>,
     pub(crate) sky: wgpu::TextureView,
     pub(crate) sky_box: Bounds,
 }
@@ -60,6 +59,26 @@ impl Uploaded {
     /// Its clips, and then its wind.
     pub fn playables(&self) -> Vec<Playable> {
         self.movements.playables()
+    }
+
+    /// Whether it has one.
+    pub fn has_wind(&self) -> bool {
+        self.movements.wind.is_some()
+    }
+
+    /// Its wind, if that is what plays at this moment.
+    pub fn blowing(&self, moment: Option<Moment>) -> Option<Wind> {
+        self.movements.blowing(moment)
+    }
+
+    /// Its ground.
+    pub fn terrain(&self) -> Option<&Terrain> {
+        self.terrain.as_deref()
+    }
+
+    /// Its field of grass.
+    pub fn meadow(&self) -> Option<&Meadow> {
+        self.sown.as_ref().map(|sown| &*sown.meadow)
     }
 
     /// Whether it has any to show.
@@ -77,13 +96,24 @@ impl Uploaded {
         self.skeleton.iter().map(|strokes| strokes.count as usize).sum()
     }
 
-    /// The triangles that are drawn: fewer than the model's if it is too much for the adapter.
+    /// The triangles that are drawn, but for scattered copies: fewer than the model's if it is too much for the adapter.
     pub fn triangles(&self) -> u64 {
-        self.draws.iter().map(|draw| u64::from(draw.triangles) * draw.faces * u64::from(draw.instances)).sum()
+        self.draws
+            .iter()
+            .map(|draw| u64::from(draw.piece.triangles) * draw.piece.faces * u64::from(draw.instances))
+            .sum()
+    }
+
+    pub(crate) fn draw(&self, painter: &mut Painter<'_>, gait: Gait, with_tiles: bool) {
+        self.crowd.iter().for_each(|crowd| crowd.draw(painter, gait, with_tiles));
+        for Draw { piece, placements, instances } in &self.draws {
+            painter.hold(piece, gait, placements.slice(..));
+            painter.pass.draw_indexed(0..piece.triangles * 3, 0, 0..*instances);
+        }
     }
 }
 
-/// Uploads models, keeping the textures that one shares with the next.
+/// Uploads models, keeping the textures, variants and grass that one shares with the next.
 pub struct Uploader {
     gpu: Gpu,
     layouts: Arc<Layouts>,
@@ -93,6 +123,8 @@ pub struct Uploader {
     textures: HashMap<Digest, wgpu::TextureView>,
     /// The textures that the model being uploaded has used so far.
     used: HashSet<Digest>,
+    levels: Vec<(Arc<Model>, Arc<[Piece]>)>,
+    sown: Option<Arc<Sown>>,
 }
 
 impl Uploader {
@@ -107,28 +139,42 @@ impl Uploader {
             ..Default::default()
         });
         let blanks = [[255; 4], [128, 128, 255, 255], [255; 4]].map(|texel| Image::new([1, 1], vec![texel]));
-        Self { gpu, layouts, sampler, blanks, textures: HashMap::new(), used: HashSet::new() }
+        Self {
+            gpu,
+            layouts,
+            sampler,
+            blanks,
+            textures: HashMap::new(),
+            used: HashSet::new(),
+            levels: Vec::new(),
+            sown: None,
+        }
     }
 
     /// Uploads as much of `model` as the adapter can draw in a frame.
     pub fn upload(&mut self, model: &Model) -> Uploaded {
-        let share = (self.gpu.triangle_budget() as f64 / model.triangles() as f64).min(1.0);
+        let triangles: u64 = model.meshes.iter().map(|mesh| mesh.triangles() * mesh.placements.len() as u64).sum();
+        // Half a terrain is of no use, however slow the whole is.
+        let share =
+            if model.terrain.is_some() { 1.0 } else { (self.gpu.triangle_budget() as f64 / triangles as f64).min(1.0) };
         let mut draws = Vec::new();
-        for mesh in &model.meshes {
+        for (mesh, primitive) in
+            model.meshes.iter().flat_map(|mesh| mesh.primitives.iter().map(move |piece| (mesh, piece)))
+        {
             // Whole copies are left out first, and then the later triangles of the last.
             let allowed = mesh.placements.len() as f64 * share;
-            let instances = (allowed as usize).clamp(1, self.most_items(28));
+            let instances = (allowed as usize).clamp(1, self.gpu.most_items(28));
             let packed = |placement: &Placement| {
                 placement.rotation.to_array().into_iter().chain(placement.translation.to_array())
             };
             let placements: Vec<f32> = mesh.placements[..instances].iter().flat_map(packed).collect();
-            let placements = Arc::new(self.buffer(&placements, BufferUsages::VERTEX));
-            draws.extend(
-                mesh.primitives
-                    .iter()
-                    .filter_map(|primitive| self.draw(primitive, allowed.min(1.0), &placements, instances)),
-            );
+            let (placements, instances) = (self.gpu.filled(&placements, BufferUsages::VERTEX), instances as u32);
+            draws.extend(self.piece(primitive, allowed.min(1.0)).map(|piece| Draw { piece, placements, instances }));
         }
+        let (gpu, layouts, known) = (self.gpu.clone(), self.layouts.clone(), std::mem::take(&mut self.levels));
+        let crowd =
+            (!model.scatters.is_empty()).then(|| Crowd::new(&gpu, &layouts, model, |level| self.level(level, &known)));
+        self.sown = model.grass.as_ref().filter(|grass| !grass.meadow.tiles.is_empty()).map(|grass| self.sow(grass));
 
         let used = std::mem::take(&mut self.used);
         self.textures.retain(|key, _| used.contains(key));
@@ -152,6 +198,11 @@ impl Uploader {
             bones: bones.map(|bones| self.strokes("bone_vertex", 14, &bones)),
             colliders: (!colliders.is_empty()).then(|| self.strokes("collider_vertex", 14, &colliders)),
             movements: Movements::of(model),
+            sown: self.sown.clone(),
+            crowd,
+            sun: model.sun,
+            terrain: model.terrain.clone(),
+            plain: plain(model),
             sky: texture::filled(&self.gpu, &descriptor, &shares),
             sky_box: shade.bounds(),
         }
@@ -169,57 +220,37 @@ impl Uploader {
 
     fn strokes(&self, shader: &'static str, corners: u32, strokes: &[Stroke]) -> Strokes {
         let drawable = (self.gpu.triangle_budget() / u64::from(corners - 2)) as usize;
-        let strokes = &strokes[..strokes.len().min(drawable).min(self.most_items(size_of::<Stroke>()))];
-        Strokes { shader, corners, instances: self.buffer(strokes, BufferUsages::VERTEX), count: strokes.len() as u32 }
-    }
-
-    /// The most items of this many bytes that one buffer can hold.
-    fn most_items(&self, bytes: usize) -> usize {
-        usize::try_from(self.gpu.device.limits().max_buffer_size).unwrap_or(usize::MAX) / bytes
-    }
-
-    /// The first `share` of a primitive, unless even that is too large for a buffer.
-    fn draw(
-        &mut self,
-        primitive: &Primitive,
-        share: f64,
-        placements: &Arc<wgpu::Buffer>,
-        instances: usize,
-    ) -> Option<Draw> {
-        let triangles = &primitive.triangles[..(primitive.triangles.len() as f64 * share) as usize];
-        let vertices =
-            if share < 1.0 { *triangles.as_flattened().iter().max()? as usize + 1 } else { primitive.positions.len() };
-        if vertices.max(triangles.len()) > self.most_items(size_of::<Give>()) {
-            return None;
+        let strokes = &strokes[..strokes.len().min(drawable).min(self.gpu.most_items(size_of::<Stroke>()))];
+        Strokes {
+            shader,
+            corners,
+            instances: self.gpu.filled(strokes, BufferUsages::VERTEX),
+            count: strokes.len() as u32,
         }
-        let untinted = vec![Tint::NONE; if primitive.tints.is_empty() { vertices } else { 0 }];
-        // In eight bits, so that a plant with no normal map pays little for them.
-        let mut tangents: Vec<[i8; 4]> =
-            primitive.tangents.iter().take(vertices).map(|tangent| tangent.map(|part| (part * 127.0) as i8)).collect();
-        tangents.resize(vertices, [0; 4]);
-        let skins = primitive.skins.get(..vertices).map(|skins| {
-            let open = vec![Vec3::ZERO; if primitive.closings.is_empty() { vertices } else { 0 }];
-            let closings = primitive.closings.get(..vertices).unwrap_or(&open);
-            [self.buffer(skins, BufferUsages::VERTEX), self.buffer(closings, BufferUsages::VERTEX)]
-        });
-        Some(Draw {
-            gives: primitive.gives.get(..vertices).map(|gives| self.buffer(gives, BufferUsages::VERTEX)),
-            skins,
-            attributes: [
-                self.buffer(&primitive.positions[..vertices], BufferUsages::VERTEX),
-                self.buffer(&primitive.normals[..vertices], BufferUsages::VERTEX),
-                self.buffer(&primitive.uvs[..vertices], BufferUsages::VERTEX),
-                self.buffer(primitive.tints.get(..vertices).unwrap_or(&untinted), BufferUsages::VERTEX),
-                self.buffer(&tangents, BufferUsages::VERTEX),
-            ],
-            indices: self.buffer(triangles, BufferUsages::INDEX),
-            placements: placements.clone(),
-            surface: self.surface(&primitive.material),
-            triangles: triangles.len() as u32,
-            faces: primitive.material.faces(),
-            instances: instances as u32,
-            build: primitive.material.build,
-            textured: primitive.material.color_map.is_some(),
+    }
+
+    fn piece(&mut self, primitive: &Primitive, share: f64) -> Option<Piece> {
+        let surface = self.surface(&primitive.material);
+        Piece::new(&self.gpu, primitive, share, surface)
+    }
+
+    /// A level of a scatter, unless it is among those `known` from the last model.
+    fn level(&mut self, Level { model, .. }: &Level, known: &[(Arc<Model>, Arc<[Piece]>)]) -> Arc<[Piece]> {
+        let pieces = match known.iter().find(|(known, _)| Arc::ptr_eq(known, model)) {
+            Some((_, pieces)) => pieces.clone(),
+            None => model.primitives().filter_map(|primitive| self.piece(primitive, 1.0)).collect(),
+        };
+        self.levels.push((model.clone(), pieces.clone()));
+        pieces
+    }
+
+    fn sow(&mut self, grass: &Grass) -> Arc<Sown> {
+        self.sown.take().filter(|sown| Arc::ptr_eq(&sown.meadow, &grass.meadow)).unwrap_or_else(|| {
+            let surfaces = [&grass.veined, &grass.tuft].map(|material| self.surface(material));
+            let mut pieces =
+                |flower: &Vec<Primitive>| flower.iter().filter_map(|piece| self.piece(piece, 1.0)).collect();
+            let flowers = grass.flowers.iter().map(&mut pieces).collect();
+            Arc::new(Sown::new(&self.gpu, grass, surfaces, flowers))
         })
     }
 
@@ -240,7 +271,7 @@ impl Uploader {
         self.used.extend(keys);
         let ([red, green, blue], translucency) =
             (material.color.linear().to_array(), if material.is_thin() { material.translucency } else { 0.0 });
-        let uniform = self.buffer(
+        let uniform = self.gpu.filled(
             &[red, green, blue, material.roughness, translucency, material.cutoff, material.specular(), 0.0],
             BufferUsages::UNIFORM,
         );
@@ -251,14 +282,18 @@ impl Uploader {
             [uniform.as_entire_binding(), color, normal, roughness, Sampler(&self.sampler)],
         )
     }
+}
 
-    fn buffer<T: bytemuck::Pod>(&self, items: &[T], usage: BufferUsages) -> wgpu::Buffer {
-        self.gpu.device.create_buffer_init(&BufferInitDescriptor {
-            label: None,
-            contents: bytemuck::cast_slice(items),
-            usage,
-        })
-    }
+/// The colour of a land from far off: its grass's, or else its ground's.
+fn plain(land: &Model) -> Vec3 {
+    let mean = |colors: Vec<Vec3>| (!colors.is_empty()).then(|| colors.iter().sum::<Vec3>() / colors.len() as f32);
+    let blades = land.grass.iter().flat_map(|grass| &grass.meadow.tiles).flat_map(|tile| tile.tufts());
+    let ground = land.primitives().filter(|_| land.terrain.is_some()).flat_map(|piece| {
+        (0..piece.positions.len())
+            .step_by(37)
+            .map(|vertex| piece.material.color.linear() * piece.tint(vertex).factors())
+    });
+    mean(blades.map(|tuft| 0.4 * tuft.color.factors()).collect()).or_else(|| mean(ground.collect())).unwrap_or_default()
 }
 
 fn stroke(ends: [Vec3; 2], radii: [f32; 2], rotation: Quat) -> Stroke {

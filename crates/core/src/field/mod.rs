@@ -30,6 +30,10 @@ pub struct Site {
     pub order: f32,
     /// The stem's radius there.
     pub radius: f32,
+    /// Where it lies on a terrain, from 0 at the lowest to 1 at the highest.
+    pub altitude: f32,
+    /// The degrees by which that terrain slopes there.
+    pub slope: f32,
 }
 
 /// A number that a [`Site`] holds.
@@ -45,6 +49,10 @@ pub enum Attribute {
     Order,
     /// [`Site::radius`].
     Radius,
+    /// [`Site::altitude`].
+    Altitude,
+    /// [`Site::slope`].
+    Slope,
 }
 
 /// One step of an expression. Indices name earlier steps.
@@ -207,6 +215,8 @@ impl Step {
                     Attribute::Height => site.position.y,
                     Attribute::Order => site.order,
                     Attribute::Radius => site.radius,
+                    Attribute::Altitude => site.altitude,
+                    Attribute::Slope => site.slope,
                 }),
             ),
             Self::Random(key) => fill(row, sites.iter().map(|site| key.with(site.key.0).unit())),

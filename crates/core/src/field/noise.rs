@@ -16,6 +16,12 @@ pub struct Noise {
 impl Noise {
     /// Writes the value at each of `positions`, from 0 to 1.
     pub fn fill(&self, positions: impl Iterator<Item = Vec3> + Clone, values: &mut [f32]) {
+        self.fill_unbounded(positions, values);
+        values.iter_mut().for_each(|value| *value = (0.5 + *value).clamp(0.0, 1.0));
+    }
+
+    /// The same about zero, with its rare peaks not cut off.
+    pub fn fill_unbounded(&self, positions: impl Iterator<Item = Vec3> + Clone, values: &mut [f32]) {
         let (mut total, mut strength) = (0.0, 1.0);
         values.fill(0.0);
         for octave in 0..self.octaves {
@@ -28,7 +34,7 @@ impl Noise {
             total += strength;
             strength /= 2.0;
         }
-        values.iter_mut().for_each(|value| *value = (0.5 + *value / total).clamp(0.0, 1.0));
+        values.iter_mut().for_each(|value| *value /= total);
     }
 }
 

@@ -122,6 +122,7 @@ impl Stem {
             along_parent: self.parent.map_or(0.0, |at| at.place),
             order: self.order as f32,
             radius: point.radius,
+            ..Site::default()
         }
     }
 }

@@ -25,9 +25,25 @@ fn count(count: u64) -> String {
     grouped(count as f64)
 }
 
-/// From the bottom up.
-pub fn show(ui: &mut Ui, live: &Live, document: &Document, uploaded: &Uploaded, measure: Measure) {
+/// From the bottom up. `is_strained` is whether a land is drawn in less detail than it should be.
+pub fn show(
+    ui: &mut Ui,
+    live: &Live,
+    document: &Document,
+    uploaded: &Uploaded,
+    (measure, is_strained): (Measure, bool),
+) {
     let (mut figures, asked, drawn) = match &live.shown.figure {
+        Figure::Model(land) if land.terrain.is_some() => {
+            let plants = land.census().iter().map(|(_, plants)| plants).sum();
+            let blades = land.grass.as_ref().map_or(0, |grass| grass.meadow.blades());
+            let parts = [(plants, "plants"), (blades, "blades"), (land.stored_triangles(), "stored triangles")];
+            let parts = parts
+                .into_iter()
+                .filter(|part| part.0 > 0)
+                .map(|(number, things)| format!("{} {things}", count(number)));
+            (Vec::from_iter(parts).join("  ·  "), 0, 0)
+        }
         Figure::Model(model) => {
             let (all, stored) = (model.triangles(), model.stored_triangles());
             let stored = if stored < all { format!(" ({} stored)", count(stored)) } else { String::new() };
@@ -42,16 +58,28 @@ pub fn show(ui: &mut Ui, live: &Live, document: &Document, uploaded: &Uploaded, 
             )
         }
     };
-    if !uploaded.bounds.is_empty() {
+    if uploaded.terrain().is_some() {
+        figures += &format!("  ·  {}", milliseconds(live.shown.time));
+    } else if !uploaded.bounds.is_empty() {
         figures += &format!("  ·  {:.2} m tall  ·  {}", uploaded.bounds.size().y, milliseconds(live.shown.time));
     }
     caption(ui, if live.is_busy() { icons::HOURGLASS } else { icons::TRIANGLE }, &figures, theme::VEIL);
     if let Figure::Skeleton(skeleton) = &live.shown.figure {
         caption(ui, icons::PALETTE, &legend(skeleton, measure), theme::VEIL);
     }
-    if let (Some(asset), Some(Form::Level(number @ 1..))) = (&live.asset, live.form()) {
+    if let (Some(asset), Some(Form::Level(number @ 1..))) =
+        (live.asset.as_ref().filter(|_| uploaded.terrain().is_none()), live.form())
+    {
         let number = number.min(asset.levels.len() - 1);
         caption(ui, icons::STAIRS, &super::showing::described(number, &asset.levels[number], "  ·  "), theme::VEIL);
+    }
+    if is_strained {
+        caption(
+            ui,
+            icons::WARNING,
+            "This graphics adapter is slow, so detail ends nearer than in the export",
+            theme::VEIL,
+        );
     }
     if drawn < asked {
         let text = format!("This graphics adapter can draw only {} of them. The export has them all.", count(drawn));

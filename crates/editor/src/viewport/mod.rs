@@ -1,7 +1,12 @@
 //! The live picture of the plant, and the camera's controls.
 
 mod captions;
+mod compass;
+mod field;
 mod showing;
+mod statistics;
+mod steering;
+mod streamlines;
 mod timeline;
 
 use std::sync::Arc;
@@ -9,24 +14,24 @@ use std::sync::Arc;
 use eframe::{egui_wgpu, wgpu};
 use egui::mutex::RwLock;
 use egui::{
-    Align, Button, Color32, Frame, Layout, Margin, PointerButton, Rect, Response, Sense, TextureId, TopBottomPanel, Ui,
-    UiBuilder, pos2,
+    Align, Button, Color32, Frame, Layout, Margin, Rect, Sense, TextureId, TopBottomPanel, Ui, UiBuilder, pos2,
 };
 use egui_phosphor::regular as icons;
-use glam::Vec2;
+
 use spinney_core::Model;
 
-use spinney_graph::Document;
-use spinney_pipeline::Form;
-use spinney_render::{Camera, Gpu, Look, Renderer, Sun, Uploaded, Uploader};
+use spinney_pipeline::{Figure, Form};
+use spinney_render::{Camera, Coding, Gpu, Look, Renderer, Sun, Uploaded, Uploader};
 
 use crate::command::Command;
 use crate::live::Live;
+use crate::session::Session;
 use crate::{theme, widgets};
-use showing::Showing;
+use field::Field;
+use showing::{Overlays, Showing};
+use statistics::Statistics;
+use steering::{DEGREES_PER_POINT, Steering};
 use timeline::Timeline;
-
-const DEGREES_PER_POINT: f32 = 0.35;
 
 /// What the camera does about a plant that changes size.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,7 +51,10 @@ pub struct Viewport {
     camera: Camera,
     sun: Sun,
     showing: Showing,
-    colliders: bool,
+    overlays: Overlays,
+    coding: Coding,
+    field: Field,
+    statistics: Statistics,
     timeline: Timeline,
     framing: Framing,
     texture: Option<TextureId>,
@@ -64,7 +72,10 @@ impl Viewport {
             camera: Camera::default(),
             sun: Sun::default(),
             showing: Showing::Level(0),
-            colliders: false,
+            overlays: Overlays::default(),
+            coding: Coding::Natural,
+            field: Field::default(),
+            statistics: Statistics::default(),
             timeline: Timeline::default(),
             framing: Framing::Now,
             texture: None,
@@ -77,6 +88,14 @@ impl Viewport {
     }
 
     pub fn replace_model(&mut self, model: Uploaded) {
+        let old = self.renderer.model();
+        if model.sun != old.sun {
+            self.sun = model.sun.unwrap_or_default();
+        }
+        if model.terrain().is_some() != old.terrain().is_some() {
+            let usual = if model.terrain().is_some() { Camera::OVER_LAND } else { Camera::default() };
+            (self.camera, self.framing) = (usual, Framing::Now);
+        }
         self.renderer.show(model);
         self.drawn = None;
     }
@@ -85,12 +104,16 @@ impl Viewport {
     pub fn clear(&mut self) {
         self.replace_model(self.uploader().upload(&Model::default()));
         (self.camera, self.framing, self.timeline) = (Camera::default(), Framing::Now, Timeline::default());
-        self.showing = Showing::Level(0);
+        (self.showing, self.coding, self.field) = (Showing::Level(0), Coding::Natural, Field::default());
     }
 
     /// The form in which it wants the plant.
     pub fn form(&self, live: &Live) -> Form {
-        let middle = live.asset.as_ref().map(|asset| asset.levels[0].model.bounds().centre());
+        let middle = live
+            .asset
+            .as_ref()
+            .filter(|_| self.showing == Showing::ByDistance)
+            .map(|asset| asset.levels[0].model.bounds().centre());
         self.showing.form(live.asset.as_ref(), middle.map_or(0.0, |middle| middle.distance(self.camera.eye())))
     }
 
@@ -107,7 +130,7 @@ impl Viewport {
         self.framing = Framing::Now;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, live: &Live, document: &Document) -> Option<Command> {
+    pub fn show(&mut self, ui: &mut Ui, live: &Live, session: &mut Session) -> Option<Command> {
         if self.showing.measure().is_none() {
             let (model, bar) =
                 (self.renderer.model(), Frame::none().fill(theme::PANEL).inner_margin(Margin::symmetric(10.0, 0.0)));
@@ -115,52 +138,74 @@ impl Viewport {
             bar.show_inside(ui, |ui| self.timeline.show(ui, &model.playables(), model.joints()));
         }
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
-        self.steer(ui, &widgets::named(response, "Viewport"));
-        self.keep_in_view(rect.aspect_ratio(), ui.input(|input| input.pointer.any_down()));
-        let pixels = rect.size() * ui.ctx().pixels_per_point();
-        if let Some(texture) = self.picture([pixels.x, pixels.y].map(|side| side.round() as u32)) {
-            ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-        }
-        let mut overlay = |layout| ui.new_child(UiBuilder::new().max_rect(rect.shrink(12.0)).layout(layout));
-        captions::show(
-            &mut overlay(Layout::bottom_up(Align::Min)),
-            live,
-            document,
-            self.renderer.model(),
-            self.showing.measure().unwrap_or_default(),
-        );
-        if let Some(asset) = live.asset.as_ref().filter(|_| live.form() == Some(Form::Lineup) && !live.is_busy()) {
-            showing::label_lineup(&mut overlay(Layout::top_down(Align::Min)), rect, &self.camera, asset);
-        }
-        let (was, colliders) =
-            (self.showing, Some(&mut self.colliders).filter(|_| self.renderer.model().has_colliders()));
-        self.showing.menu(&mut overlay(Layout::left_to_right(Align::Min)), live.asset.as_ref(), colliders);
-        if was != self.showing && [was, self.showing].contains(&Showing::Lineup) {
-            // A lineup runs along X.
-            (self.camera.azimuth, self.framing) = (0.0, Framing::Loosely);
-        }
-        self.buttons(&mut overlay(Layout::right_to_left(Align::Min)))
-    }
-
-    fn steer(&mut self, ui: &Ui, response: &Response) {
-        let (drag, height) = (response.drag_delta(), response.rect.height());
-        let zoom = if response.hovered() { widgets::wheel_zoom(ui) } else { 1.0 };
-        let orbiting = response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift);
-        if orbiting && ui.input(|input| input.modifiers.command) {
-            self.sun.swing(drag.x * DEGREES_PER_POINT, -drag.y * DEGREES_PER_POINT);
-        } else if orbiting {
-            self.camera.orbit(-drag.x * DEGREES_PER_POINT, drag.y * DEGREES_PER_POINT);
-        } else if drag != egui::Vec2::ZERO || zoom != 1.0 {
-            // Zooming keeps what is under the pointer there.
-            let from_middle = response.hover_pos().map_or(egui::Vec2::ZERO, |at| at - response.rect.center());
-            let shift = drag + from_middle * (1.0 - zoom);
-            self.camera.zoom(zoom);
-            self.camera.pan(Vec2::new(shift.x, -shift.y) / height);
+        let response = widgets::named(response, "Viewport");
+        let (terrain, has_tool) = (self.renderer.model().terrain(), self.field.is_pushing);
+        if (Steering { camera: &mut self.camera, sun: &mut self.sun, terrain, has_tool }).steer(ui, &response) {
             self.framing = Framing::Never;
         }
         if response.double_clicked() {
             self.frame_plant();
         }
+        self.keep_in_view(rect.aspect_ratio(), ui.input(|input| input.pointer.any_down()));
+        let blowing = self.renderer.model().blowing(self.timeline.moment).zip(self.timeline.moment);
+        self.field.follow(ui, &response, (&self.camera, self.renderer.model()), blowing.is_some());
+        let pixels = rect.size() * ui.ctx().pixels_per_point();
+        if let Some(texture) = self.picture([pixels.x, pixels.y].map(|side| side.round() as u32)) {
+            ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        }
+        if let Some((wind, moment)) = blowing.filter(|_| self.overlays.streamlines) {
+            streamlines::show(ui, rect, &self.camera, self.renderer.model(), (wind, moment.seconds));
+        }
+        let edits = compass::show(&mut ui.new_child(UiBuilder::new()), rect, session.document(), self.camera.azimuth);
+        if !edits.is_empty() {
+            session.apply(edits);
+            self.timeline.blow(&self.renderer.model().playables());
+        }
+        self.annotate(ui, rect, live, session)
+    }
+
+    /// The captions, menus and buttons over the picture.
+    fn annotate(&mut self, ui: &mut Ui, rect: Rect, live: &Live, session: &Session) -> Option<Command> {
+        let model = self.renderer.model();
+        let land = if let Figure::Model(land) = &live.shown.figure {
+            Some(land).filter(|_| model.terrain().is_some())
+        } else {
+            None
+        };
+        if land.is_some() {
+            self.statistics.read(ui, &self.renderer);
+        }
+        let mut overlay = |layout| ui.new_child(UiBuilder::new().max_rect(rect.shrink(12.0)).layout(layout));
+        let is_strained = land.and(self.statistics.crowd).is_some_and(|crowd| crowd.is_strained);
+        let corner = &mut overlay(Layout::bottom_up(Align::Min));
+        captions::show(
+            corner,
+            live,
+            session.document(),
+            model,
+            (self.showing.measure().unwrap_or_default(), is_strained),
+        );
+        if let Some(asset) = live.asset.as_ref().filter(|_| live.form() == Some(Form::Lineup) && !live.is_busy()) {
+            showing::label_lineup(&mut overlay(Layout::top_down(Align::Min)), rect, &self.camera, asset);
+        }
+        let (was, had_streamlines, corner) =
+            (self.showing, self.overlays.streamlines, &mut overlay(Layout::top_down(Align::Min)));
+        self.showing.menu(corner, live.asset.as_ref(), model, |ui| {
+            land.into_iter()
+                .for_each(|land| showing::land_choices(ui, land, &mut self.field.look.style, &mut self.coding));
+            self.overlays.choices(ui, model);
+        });
+        if let Some(land) = land.filter(|_| self.overlays.statistics) {
+            self.statistics.show(corner, land, self.coding);
+        }
+        if self.overlays.streamlines && !had_streamlines {
+            self.timeline.blow(&model.playables());
+        }
+        if was != self.showing && [was, self.showing].contains(&Showing::Lineup) {
+            // A lineup runs along X.
+            (self.camera.azimuth, self.framing) = (0.0, Framing::Loosely);
+        }
+        self.buttons(&mut overlay(Layout::right_to_left(Align::Min)))
     }
 
     fn keep_in_view(&mut self, aspect: f32, dragging: bool) {
@@ -169,9 +214,20 @@ impl Viewport {
             return;
         }
         let mut framed = self.camera;
-        framed.frame(bounds, aspect);
-        let needed = framed.distance + 3.0 * framed.target.distance(self.camera.target);
-        let fits = needed < 1.2 * self.camera.distance && framed.distance > 0.45 * self.camera.distance;
+        match self.renderer.model().terrain() {
+            Some(terrain) => framed.survey(terrain, bounds),
+            None => framed.frame(bounds, aspect),
+        }
+        let needed =
+            framed.distance + if framed.is_wide { 0.0 } else { 3.0 * framed.target.distance(self.camera.target) };
+        let eye = self.camera.eye();
+        let buried = self
+            .renderer
+            .model()
+            .terrain()
+            .and_then(|terrain| terrain.height_at([eye.x, eye.z].into()))
+            .is_some_and(|ground| eye.y < ground);
+        let fits = !buried && needed < 1.2 * self.camera.distance && framed.distance > 0.45 * self.camera.distance;
         if self.framing == Framing::Now || !(fits || dragging) {
             (self.camera, self.framing) = (framed, Framing::Loosely);
         }
@@ -182,12 +238,15 @@ impl Viewport {
         let look = Look {
             camera: self.camera,
             sun: self.sun,
+            grass: self.field.look,
+            coding: self.coding,
             moment,
             bones,
-            colliders: self.colliders,
+            colliders: self.overlays.colliders,
             measure: self.showing.measure().unwrap_or_default(),
         };
         if self.drawn.replace((look, size)) != self.drawn {
+            self.statistics.is_stale = true;
             let size = size.map(|side| side.min(self.renderer.largest_side()));
             let view = self.renderer.draw(&look, size).ok()?.create_view(&Default::default());
             let (mut painter, filter) = (self.painter.write(), wgpu::FilterMode::Linear);
@@ -218,6 +277,14 @@ impl Viewport {
         if swing != egui::Vec2::ZERO {
             self.sun.swing(swing.x, -swing.y);
             ui.ctx().request_repaint();
+        }
+        if self.field.is_live(self.renderer.model()) {
+            let fill = if self.field.is_pushing { theme::ACTION } else { theme::VEIL };
+            let push = widgets::named(
+                ui.add(Button::new(theme::with_icon(icons::HAND, "Push", 12.5, theme::BRIGHT)).fill(fill)),
+                "Push",
+            );
+            self.field.is_pushing ^= push.on_hover_text("Sweep the pointer through the grass to part it").clicked();
         }
         chosen
     }

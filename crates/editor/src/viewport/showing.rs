@@ -3,9 +3,9 @@
 use egui::{Align2, Rect, Ui, pos2};
 use egui_phosphor::regular as icons;
 use spinney_core::limits::grouped;
-use spinney_core::{Asset, Level};
+use spinney_core::{Asset, Level, Model};
 use spinney_pipeline::Form;
-use spinney_render::{Camera, Measure};
+use spinney_render::{Camera, Coding, GrassStyle, Measure, Uploaded};
 
 use crate::{theme, widgets};
 
@@ -43,12 +43,15 @@ impl Showing {
         }
     }
 
-    /// `colliders` is whether they show, if the plant has any.
-    pub fn menu(&mut self, ui: &mut Ui, asset: Option<&Asset>, colliders: Option<&mut bool>) {
+    /// `more` adds to its end.
+    pub fn menu(&mut self, ui: &mut Ui, asset: Option<&Asset>, model: &Uploaded, more: impl FnOnce(&mut Ui)) {
+        // On a land, each plant always shows the level for its distance, and there is no one skeleton.
+        let of_plant = |showing: &Self| model.terrain().is_none() || matches!(showing, Self::Level(_));
         let lower = asset
             .into_iter()
             .flat_map(|asset| (1..asset.levels.len()).map(Self::Level).chain([Self::ByDistance, Self::Lineup]));
-        let sections = [vec![Self::Level(0)], lower.collect(), Measure::ALL.map(Self::Skeleton).into()];
+        let sections = [vec![Self::Level(0)], lower.collect(), Measure::ALL.map(Self::Skeleton).into()]
+            .map(|section: Vec<Self>| Vec::from_iter(section.into_iter().filter(of_plant)));
         ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::VEIL;
         let menu = ui.menu_button(theme::with_icon(icons::EYE, &self.name(), 12.5, theme::BRIGHT), |ui| {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
@@ -62,12 +65,70 @@ impl Showing {
                     }
                 }
             }
-            if let Some(shown) = colliders {
-                ui.separator();
-                ui.checkbox(shown, "Colliders");
-            }
+            more(ui);
         });
         widgets::named(menu.response, "Viewport shows");
+    }
+}
+
+/// What is drawn over the picture.
+pub struct Overlays {
+    pub colliders: bool,
+    pub streamlines: bool,
+    pub statistics: bool,
+}
+
+impl Default for Overlays {
+    fn default() -> Self {
+        Self { colliders: false, streamlines: false, statistics: true }
+    }
+}
+
+impl Overlays {
+    /// Offers those that `model` has.
+    pub fn choices(&mut self, ui: &mut Ui, model: &Uploaded) {
+        let all = [
+            (model.has_colliders(), &mut self.colliders, "Colliders"),
+            (model.has_wind(), &mut self.streamlines, "Wind streamlines"),
+            (model.terrain().is_some(), &mut self.statistics, "Statistics"),
+        ];
+        for (index, (_, shown, name)) in all.into_iter().filter(|(has, ..)| *has).enumerate() {
+            if index == 0 {
+                ui.separator();
+            }
+            ui.checkbox(shown, name);
+        }
+    }
+}
+
+/// Offers the ways to draw a land's grass and to colour its plants.
+pub fn land_choices(ui: &mut Ui, land: &Model, style: &mut GrassStyle, coding: &mut Coding) {
+    fn section<T: PartialEq>(ui: &mut Ui, chosen: &mut T, options: impl IntoIterator<Item = (T, &'static str)>) {
+        ui.separator();
+        for (option, name) in options {
+            if ui.selectable_value(chosen, option, name).clicked() {
+                ui.close_menu();
+            }
+        }
+    }
+    if land.grass.is_some() {
+        section(
+            ui,
+            style,
+            GrassStyle::ALL.into_iter().zip([
+                "Live grass",
+                "Grass by level",
+                "Grass as wireframe",
+                "Grass as exported",
+            ]),
+        );
+    }
+    if land.scatters.iter().any(|scatter| !scatter.is_tile) {
+        section(
+            ui,
+            coding,
+            Coding::ALL.into_iter().zip(["Natural colours", "Colour by species", "Colour by suitability"]),
+        );
     }
 }
 

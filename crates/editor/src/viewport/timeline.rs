@@ -28,6 +28,14 @@ impl Timeline {
         (self.moment, self.playing) = (Some(Moment { of: playable.name, seconds: 0.0 }), Some(None));
     }
 
+    /// Plays the wind, from where it is if that is what shows.
+    pub fn blow(&mut self, playables: &[Playable]) {
+        match playables.iter().find(|playable| playable.name == spinney_render::WIND) {
+            wind if wind.is_some() && wind == self.current(playables) => _ = self.playing.get_or_insert(None),
+            wind => wind.into_iter().for_each(|wind| self.start(wind)),
+        }
+    }
+
     /// Pauses, or plays on. From rest or from the end of a clip, it plays from the start.
     pub fn toggle(&mut self, playables: &[Playable]) {
         match (self.current(playables), self.moment) {

@@ -9,7 +9,7 @@ use gltf_json::{Index, Root, Texture};
 use rayon::prelude::*;
 use serde_json::json;
 use serde_json::value::to_raw_value;
-use spinney_core::{Build, Digest, Image, Material, Primitive};
+use spinney_core::{Build, Digest, Image, Material, Primitive, Tint};
 
 use super::buffer::Buffer;
 use super::using;
@@ -82,7 +82,13 @@ fn pictures<'a>(owner: &'a Material, store: Store<'_>) -> impl Iterator<Item = P
 }
 
 /// The file's materials, in its order.
-pub struct Materials<'a>(Vec<&'a Material>);
+pub struct Materials<'a> {
+    plain: Vec<&'a Material>,
+    /// Each that has been tinted, the tint, and the result.
+    tinted: Vec<(Written, Tint, Written)>,
+}
+
+type Written = Index<gltf_json::Material>;
 
 impl<'a> Materials<'a> {
     /// Writes all that `primitives` wear.
@@ -120,11 +126,23 @@ impl<'a> Materials<'a> {
                 root.push(gltf_json::Image { buffer_view, mime_type, uri, name: None, extensions: None, extras: None });
             root.push(Texture { source, sampler: Some(Index::new(0)), name: None, extensions: None, extras: None });
         }
-        Ok(Self(materials))
+        Ok(Self { plain: materials, tinted: Vec::new() })
     }
 
     pub fn index(&self, material: &Material) -> Index<gltf_json::Material> {
-        Index::new(self.0.iter().take_while(|&&known| known != material).count() as u32)
+        Index::new(self.plain.iter().take_while(|&&known| known != material).count() as u32)
+    }
+
+    /// A copy of a material in another shade. It shares the textures.
+    pub fn tinted(&mut self, root: &mut Root, plain: Written, tint: Tint) -> Written {
+        if let Some(known) = self.tinted.iter().find(|known| (known.0, known.1) == (plain, tint)) {
+            return known.2;
+        }
+        let mut copy = root.materials[plain.value()].clone();
+        let PbrBaseColorFactor(color) = &mut copy.pbr_metallic_roughness.base_color_factor;
+        color.iter_mut().zip(tint.factors().to_array()).for_each(|(channel, factor)| *channel *= factor);
+        self.tinted.push((plain, tint, root.push(copy)));
+        self.tinted[self.tinted.len() - 1].2
     }
 }
 

@@ -4,9 +4,12 @@ mod buffer;
 mod colliders;
 mod container;
 mod document;
+mod land;
 mod materials;
+mod meshes;
 mod primitive;
 mod rig;
+mod wave;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -43,8 +46,13 @@ impl Format {
 }
 
 /// Refuses a number of placed meshes that a portable file cannot hold.
-pub fn check_instances(count: u64) -> Result<(), Error> {
-    if count == 0 { Err(Error::Empty) } else { Ok(NODES.check(count as f64, "`copies`")?) }
+pub fn check_instances(count: u64, is_land: bool) -> Result<(), Error> {
+    let lower = "the size of the land or how densely it is planted, or export it with `--target godot`, with `--target three`, or as a .json or .csv list";
+    if count == 0 {
+        Err(Error::Empty)
+    } else {
+        Ok(NODES.check(count as f64, if is_land { lower } else { "`copies`" })?)
+    }
 }
 
 /// An asset laid out as glTF, ready to write. It borrows the models' buffers instead of copying them.
@@ -56,7 +64,11 @@ pub struct Gltf<'a> {
 impl<'a> Gltf<'a> {
     /// Lays out a file that needs no other, and no extension. All that can go wrong, but for the writing, does so here.
     pub fn new(asset: &'a Asset, origin: &Origin, textures: &Textures) -> Result<Self, Error> {
-        check_instances(asset.levels[0].model.instances())?;
+        let model = &asset.levels[0].model;
+        check_instances(
+            model.instances() - u64::from(model.terrain.is_some() && !model.scatters.is_empty()),
+            model.terrain.is_some(),
+        )?;
         Self::assembled(asset, origin, Store::Embedded(textures))
     }
 

@@ -49,7 +49,10 @@ pub fn exact<'a>(
         accessors.extend((1..).map(Semantic::TexCoords).zip(pairs));
     }
     let indices = buffer.indices(root, (&source.triangles).into(), source.positions.len());
-    let front = rigged(root, buffer, source, accessors, indices, material);
+    let mut front = rigged(root, buffer, source, accessors, indices, material);
+    for offsets in &source.swings {
+        front.targets.get_or_insert_default().push(target(root, buffer, offsets));
+    }
     let back = (source.material.build == Build::PairedFaces).then(|| {
         let indices = buffer.indices(root, source.backs().collect(), source.positions.len());
         let (positions, mut attributes) = (behind(source), front.attributes.clone());
@@ -59,6 +62,11 @@ pub fn exact<'a>(
         gltf_json::mesh::Primitive { attributes, indices: Some(root.push(indices)), ..front.clone() }
     });
     [front].into_iter().chain(back).collect()
+}
+
+fn target<'a>(root: &mut Root, buffer: &mut Buffer<'a>, offsets: &'a [Vec3]) -> MorphTarget {
+    let accessor = bounded(buffer.attribute(root, offsets, Type::Vec3, F32), Bounds::around(offsets.iter().copied()));
+    MorphTarget { positions: Some(root.push(accessor)), normals: None, tangents: None }
 }
 
 fn furthest(source: &Primitive) -> f32 {
@@ -132,11 +140,7 @@ fn rigged<'a>(
     }
     let attributes: BTreeMap<_, _> =
         accessors.into_iter().map(|(semantic, accessor)| (Valid(semantic), root.push(accessor))).collect();
-    let targets = (!source.closings.is_empty()).then(|| {
-        let offsets = buffer.attribute(root, &source.closings, Type::Vec3, F32);
-        let positions = Some(root.push(bounded(offsets, Bounds::around(source.closings.iter().copied()))));
-        vec![MorphTarget { positions, normals: None, tangents: None }]
-    });
+    let targets = (!source.closings.is_empty()).then(|| vec![target(root, buffer, &source.closings)]);
     let (indices, material, mode) = (Some(root.push(indices)), Some(material), Valid(Mode::Triangles));
     gltf_json::mesh::Primitive { attributes, indices, material, mode, targets, extensions: None, extras: None }
 }

@@ -59,11 +59,11 @@ fn animate(
     for (index, (track, &node)) in clip.tracks.iter().zip(joints).enumerate() {
         if rig.clips.iter().any(|any| !any.tracks[index].rotations.is_empty()) {
             let rotations = or_held(&track.rotations, rig.local_rest(&rig.joints[index]).rotation);
-            outputs.push((node, Property::Rotation, buffer.floats(root, &rotations, Type::Vec4)));
+            outputs.push((node, Property::Rotation, buffer.floats(root, &rotations, Type::Vec4), rotations.len()));
         }
         if rig.clips.iter().any(|any| !any.tracks[index].scales.is_empty()) {
             let scales: Vec<Vec3> = or_held(&track.scales, 1.0).into_iter().map(Vec3::splat).collect();
-            outputs.push((node, Property::Scale, buffer.floats(root, &scales, Type::Vec3)));
+            outputs.push((node, Property::Scale, buffer.floats(root, &scales, Type::Vec3), scales.len()));
         }
     }
     if rig.clips.iter().any(|any| !any.closed.is_empty()) {
@@ -71,16 +71,26 @@ fn animate(
             skinned,
             Property::MorphTargetWeights,
             buffer.floats(root, &or_held(&clip.closed, 0.0), Type::Scalar),
+            clip.closed.len().max(2),
         ));
     }
+    add_animation(root, buffer, (clip.name, clip.seconds), outputs);
+}
+
+/// An animation of this name and length. Each output has its node, its property, its values and their number of keys.
+pub fn add_animation(
+    root: &mut Root,
+    buffer: &mut Buffer<'_>,
+    (name, seconds): (&str, f32),
+    outputs: Vec<(Index<Node>, Property, Index<Accessor>, usize)>,
+) {
     // glTF has no empty animation.
     if outputs.is_empty() {
         return;
     }
     let mut inputs = BTreeMap::new();
-    let keyed = |((node, path, output), index): ((_, _, Index<Accessor>), u32)| {
-        let keys = root.accessors[output.value()].count.0;
-        let input = *inputs.entry(keys).or_insert_with(|| times(root, buffer, keys, clip.seconds));
+    let keyed = |((node, path, output, keys), index)| {
+        let input = *inputs.entry(keys).or_insert_with(|| times(root, buffer, keys, seconds));
         let target = Target { node, path: Valid(path), extensions: None, extras: None };
         (
             Channel { sampler: Index::new(index), target, extensions: None, extras: None },
@@ -88,10 +98,10 @@ fn animate(
         )
     };
     let (channels, samplers) = outputs.into_iter().zip(0..).map(keyed).unzip();
-    root.push(Animation { name: Some(clip.name.into()), channels, samplers, extensions: None, extras: None });
+    root.push(Animation { name: Some(name.into()), channels, samplers, extensions: None, extras: None });
 }
 
-fn times(root: &mut Root, buffer: &mut Buffer<'_>, keys: u64, seconds: f32) -> Index<Accessor> {
+fn times(root: &mut Root, buffer: &mut Buffer<'_>, keys: usize, seconds: f32) -> Index<Accessor> {
     let times: Vec<f32> = (0..keys).map(|key| seconds * (key as f32 / (keys - 1) as f32)).collect();
     let index = buffer.floats(root, &times, Type::Scalar);
     let accessor = &mut root.accessors[index.value()];

@@ -1,15 +1,24 @@
 //! An asset as a Godot 4 scene that needs no importing: its levels, materials and static body.
 
+mod land;
 mod material;
 mod surface;
 mod text;
 
 use glam::Affine3A;
 use spinney_core::plant::Placement;
-use spinney_core::{Asset, Bounds, Collider, Material, Model};
+use spinney_core::{Asset, Bounds, Collider, Material, Mesh, Model, Spot, Tint, Wind};
 
 use crate::{Error, Format, Gltf, Origin, Shared, Target};
-use text::{SceneText, aabb, numbers, quoted, transform};
+use text::{SceneText, aabb, numbers, quoted};
+
+struct Builder<'a> {
+    scene: SceneText,
+    /// Those that the scene has, and how it refers to each.
+    materials: Vec<(&'a Material, String)>,
+    species: &'a str,
+    shared: Shared<'a>,
+}
 
 pub fn write(asset: &Asset, name: &str, origin: &Origin, shared: Shared<'_>) -> Result<(), Error> {
     let (mut scene, first) = (SceneText::default(), &asset.levels[0].model);
@@ -25,45 +34,93 @@ pub fn write(asset: &Asset, name: &str, origin: &Origin, shared: Shared<'_>) -> 
         scene.node(name, &format!("instance={imported}"), &record);
     } else {
         scene.node(name, "type=\"Node3D\"", &record);
-        add_levels(&mut scene, asset, &origin.graph, shared)?;
-        add_body(&mut scene, &first.colliders);
+        let mut builder = Builder { scene, materials: Vec::new(), species: &origin.graph, shared };
+        match &first.terrain {
+            Some(terrain) => builder.add_land(first, terrain)?,
+            None => builder.add_levels(asset)?,
+        }
+        let shapes = first.colliders.iter().map(|collider| builder.shape(collider)).collect();
+        builder.add_body(".", "Body", shapes);
+        scene = builder.scene;
     }
     Ok(shared.folder.write(&Target::Godot.file_name(name), &|file| scene.write(file))?)
 }
 
-fn add_levels(scene: &mut SceneText, asset: &Asset, species: &str, shared: Shared<'_>) -> Result<(), Error> {
-    let (levels, mut materials) = (asset.distinct(), Vec::<(&Material, String)>::new());
-    // Distance is measured to the middle of this box. With one each, two levels or none would show at a switch.
-    let bounds = levels.iter().map(|(_, level)| swept(&level.model)).fold(Bounds::EMPTY, Bounds::union);
-    for (index, (number, level)) in levels.iter().enumerate() {
-        for (part, mesh) in level.model.meshes.iter().enumerate() {
-            let mut surfaces = Vec::new();
-            for primitive in &mesh.primitives {
-                let known =
-                    materials.iter().position(|(known, _)| **known == *primitive.material).unwrap_or(materials.len());
-                if known == materials.len() {
-                    let added = material::material(scene, &primitive.material, level.model.wind, species, shared)?;
-                    materials.push((&primitive.material, added));
-                }
-                surfaces.push(surface::surface(primitive, &materials[known].1));
+impl<'a> Builder<'a> {
+    fn add_levels(&mut self, asset: &'a Asset) -> Result<(), Error> {
+        let levels = asset.distinct();
+        // Distance is measured to the middle of this box. With one each, two levels or none would show at a switch.
+        let bounds = levels.iter().map(|(_, level)| swept(&level.model)).fold(Bounds::EMPTY, Bounds::union);
+        for (index, (number, level)) in levels.iter().enumerate() {
+            for (part, mesh) in level.model.meshes.iter().enumerate() {
+                let stored = self.stored(mesh, level.model.wind)?;
+                let spot = |at: &Placement| Spot { rotation: at.rotation, ..Spot::at(at.translation) };
+                let (kind, drawn) = match &mesh.placements[..] {
+                    [alone] if *alone == Placement::IDENTITY => ("MeshInstance3D", ("mesh", stored)),
+                    placements => (
+                        "MultiMeshInstance3D",
+                        ("multimesh", self.multimesh(&stored, &Vec::from_iter(placements.iter().map(spot)))),
+                    ),
+                };
+                let end = levels.get(index + 1).map_or(0.0, |(_, next)| next.distance);
+                let properties = [
+                    ("custom_aabb", aabb(bounds)),
+                    ("visibility_range_begin", format!("{:?}", level.distance)),
+                    ("visibility_range_end", format!("{end:?}")),
+                    drawn,
+                ];
+                let name = if part == 0 { format!("LOD{number}") } else { format!("LOD{number}_{}", part + 1) };
+                self.scene.node(&name, &format!("type=\"{kind}\" parent=\".\""), &properties);
             }
-            let stored = scene.resource("ArrayMesh", &[("_surfaces", format!("[{}]", surfaces.join(", ")))]);
-            let (kind, drawn) = match &mesh.placements[..] {
-                [alone] if *alone == Placement::IDENTITY => ("MeshInstance3D", ("mesh", stored)),
-                placements => ("MultiMeshInstance3D", ("multimesh", multimesh(scene, stored, placements))),
-            };
-            let end = levels.get(index + 1).map_or(0.0, |(_, next)| next.distance);
-            let properties = [
-                ("custom_aabb", aabb(bounds)),
-                ("visibility_range_begin", format!("{:?}", level.distance)),
-                ("visibility_range_end", format!("{end:?}")),
-                drawn,
-            ];
-            let name = if part == 0 { format!("LOD{number}") } else { format!("LOD{number}_{}", part + 1) };
-            scene.node(&name, &format!("type=\"{kind}\" parent=\".\""), &properties);
         }
+        Ok(())
     }
-    Ok(())
+
+    /// Adds a mesh with its materials, and refers to it.
+    fn stored(&mut self, mesh: &'a Mesh, wind: Option<Wind>) -> Result<String, Error> {
+        let (Self { scene, materials, species, shared }, mut surfaces) = (self, Vec::new());
+        for primitive in &mesh.primitives {
+            let known =
+                materials.iter().position(|(known, _)| **known == *primitive.material).unwrap_or(materials.len());
+            if known == materials.len() {
+                materials.push((
+                    &primitive.material,
+                    material::material(scene, &primitive.material, wind, species, *shared)?,
+                ));
+            }
+            surfaces.push(surface::surface(primitive, &materials[known].1));
+        }
+        Ok(scene.resource("ArrayMesh", &[("_surfaces", format!("[{}]", surfaces.join(", ")))]))
+    }
+
+    fn multimesh(&mut self, mesh: &str, spots: &[Spot]) -> String {
+        let tinted = spots.iter().any(|spot| spot.tint != Tint::NONE);
+        let floats = |spot: &Spot| {
+            let rows = glam::Mat4::from(spot.affine()).transpose().to_cols_array().into_iter().take(12);
+            rows.chain(spot.tint.factors().extend(1.0).to_array()).take(if tinted { 16 } else { 12 })
+        };
+        let properties = [
+            ("transform_format", "1".into()),
+            ("use_colors", tinted.to_string()),
+            ("instance_count", spots.len().to_string()),
+            ("mesh", mesh.into()),
+            ("buffer", numbers("PackedFloat32Array", spots.iter().flat_map(floats))),
+        ];
+        self.scene.resource("MultiMesh", &properties)
+    }
+
+    /// Adds a collider's shape, and gives it with its place.
+    fn shape(&mut self, collider: &Collider) -> (String, Affine3A) {
+        let shape = if collider.convex {
+            let points = numbers("PackedVector3Array", collider.corners().iter().flat_map(|corner| corner.to_array()));
+            self.scene.resource("ConvexPolygonShape3D", &[("points", points)])
+        } else {
+            let (radius, height) = (collider.radii[0], collider.length() + 2.0 * collider.radii[0]);
+            self.scene
+                .resource("CapsuleShape3D", &[("radius", format!("{radius:?}")), ("height", format!("{height:?}"))])
+        };
+        (shape, Affine3A::from_rotation_translation(collider.rotation(), collider.centre()))
+    }
 }
 
 /// The box that a model stays within in a stiff wind.
@@ -72,37 +129,4 @@ fn swept(model: &Model) -> Bounds {
     let (reach, bounds) =
         (gives.map(|give| give.iter().map(|far| far.abs()).sum()).fold(0.0, f32::max), model.bounds());
     Bounds { min: bounds.min - reach, max: bounds.max + reach }
-}
-
-fn multimesh(scene: &mut SceneText, mesh: String, placements: &[Placement]) -> String {
-    let rows =
-        |placement: &Placement| glam::Mat4::from(placement.affine()).transpose().to_cols_array().into_iter().take(12);
-    let properties = [
-        ("transform_format", "1".into()),
-        ("instance_count", placements.len().to_string()),
-        ("mesh", mesh),
-        ("buffer", numbers("PackedFloat32Array", placements.iter().flat_map(rows))),
-    ];
-    scene.resource("MultiMesh", &properties)
-}
-
-fn add_body(scene: &mut SceneText, colliders: &[Collider]) {
-    if !colliders.is_empty() {
-        scene.node("Body", "type=\"StaticBody3D\" parent=\".\"", &[]);
-    }
-    for (collider, number) in colliders.iter().zip(1..) {
-        let shape = if collider.convex {
-            let points = numbers("PackedVector3Array", collider.corners().iter().flat_map(|corner| corner.to_array()));
-            scene.resource("ConvexPolygonShape3D", &[("points", points)])
-        } else {
-            let (radius, height) = (collider.radii[0], collider.length() + 2.0 * collider.radii[0]);
-            scene.resource("CapsuleShape3D", &[("radius", format!("{radius:?}")), ("height", format!("{height:?}"))])
-        };
-        let placed = transform(Affine3A::from_rotation_translation(collider.rotation(), collider.centre()));
-        scene.node(
-            &format!("Shape{number}"),
-            "type=\"CollisionShape3D\" parent=\"Body\"",
-            &[("transform", placed), ("shape", shape)],
-        );
-    }
 }

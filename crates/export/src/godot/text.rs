@@ -13,14 +13,20 @@ pub fn quoted(text: &str) -> String {
 }
 
 /// A name that a node may have.
-pub fn node_name(text: &str) -> String {
+pub fn safe_name(text: &str) -> String {
     let allowed = |letter: char| if letter.is_control() || r#".:@/"%\"#.contains(letter) { '_' } else { letter };
-    quoted(&if text.is_empty() { "plant".into() } else { text.chars().map(allowed).collect::<String>() })
+    if text.is_empty() { "plant".into() } else { text.chars().map(allowed).collect() }
+}
+
+/// The same, as a value.
+pub fn node_name(text: &str) -> String {
+    quoted(&safe_name(text))
 }
 
 /// A value such as `Vector2(1, 0)`.
 pub fn numbers(kind: &str, numbers: impl IntoIterator<Item = f32>) -> String {
-    format!("{kind}({})", numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(", "))
+    let written = |number: f32| if number.is_nan() { "nan".into() } else { number.to_string() };
+    format!("{kind}({})", numbers.into_iter().map(written).collect::<Vec<_>>().join(", "))
 }
 
 pub fn bytes(bytes: &[u8]) -> String {

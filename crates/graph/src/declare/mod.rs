@@ -23,6 +23,8 @@ pub enum Category {
     Materials,
     /// Copies, moves and joins plants.
     Arrange,
+    /// Makes the ground, and covers it.
+    Ground,
     /// Makes a finished plant move, and readies it for a game.
     Scene,
     /// Makes numbers that vary.

@@ -18,6 +18,7 @@ pub trait Choice: Copy + PartialEq + 'static {
 
 choice!(impl Attribute {
     AlongStem = "along_stem", AlongParent = "along_parent", Height = "height", Order = "order", Radius = "radius",
+    Altitude = "altitude", Slope = "slope",
 });
 
 choice!(impl End { Pointed = "pointed", Domed = "domed", Broken = "broken" });

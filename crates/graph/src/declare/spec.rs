@@ -33,7 +33,7 @@ pub enum Type {
 
 impl Type {
     /// The types that a graph can expose, by their names in files.
-    pub const EXPOSABLE: [(&str, Self); 15] = [
+    pub const EXPOSABLE: [(&str, Self); 16] = [
         ("number", Self::Number),
         ("integer", Self::Integer),
         ("shape", Self::Shape),
@@ -48,6 +48,7 @@ impl Type {
         ("material", Self::Pin(WireType::Material)),
         ("organ", Self::Pin(WireType::Organ)),
         ("plant", Self::Pin(WireType::Plant)),
+        ("terrain", Self::Pin(WireType::Terrain)),
         ("scene", Self::Pin(WireType::Scene)),
     ];
 

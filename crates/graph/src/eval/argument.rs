@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use glam::Vec3;
-use spinney_core::{Color, Curve, Field, Site};
+use spinney_core::{Color, Curve, Field, Scene, Site, Variant};
 
 use super::{Call, Failure, Override};
 use crate::{Param, Value, WireType};
@@ -139,5 +139,13 @@ impl<T: TryFrom<Value, Error = WireType>> Deferred<T> {
     /// The inputs of a pin that takes many, one at a time, so that a limit can stop them early.
     pub fn each(&self, call: &Call<'_>) -> impl Iterator<Item = Result<T, Failure>> {
         each(call, self.param, Override::default())
+    }
+}
+
+impl Deferred<Arc<Scene>> {
+    /// The input with parts of the context replaced, and its identity; none if the pin is unwired.
+    pub fn variant(&self, call: &Call<'_>, replaced: Override) -> Result<Option<Variant>, Failure> {
+        let identity = call.wired(self.param, replaced).next().transpose()?.map(|input| input.identity);
+        Ok(self.under(call, replaced)?.zip(identity).map(|(scene, identity)| Variant { scene, identity }))
     }
 }

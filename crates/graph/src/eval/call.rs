@@ -9,7 +9,7 @@ use spinney_core::{Cancel, Digest, Field, Key, limits};
 
 use super::context::{Reading, Usage};
 use super::run::Enclosure;
-use super::{Argument, Context, Failure, Genome, Override, Run};
+use super::{Argument, Context, Evaluated, Failure, Genome, Override, Run};
 use crate::declare::Choice;
 use crate::{Declaration, Literal, Node, Param, Problem, Value, unknown};
 
@@ -89,7 +89,9 @@ impl<'a> Call<'a> {
         let result = inner.output_id().and_then(|output| self.pull(&inner, output, Override::default()));
         self.run.cancel.check()?;
         // The inner graph's ids mean nothing out here, so the failure becomes this node's.
-        result.map_err(|failure| Failure::new(format!("in `{name}`, {}", Problem::from(failure))))
+        result
+            .map(|result| result.value.clone())
+            .map_err(|failure| Failure::new(format!("in `{name}`, {}", Problem::from(failure))))
     }
 
     /// The value of one of the graph's exposed parameters.
@@ -128,25 +130,30 @@ impl<'a> Call<'a> {
 
     /// What is wired into `param`, or else its own value, or else nothing.
     pub(super) fn values(&self, param: &Param, replaced: Override) -> impl Iterator<Item = Result<Value, Failure>> {
-        let sources = if self.node.uses(param) { self.node.sources(param.key) } else { &[] };
-        let own = self
-            .node
-            .values
-            .get(param.key)
-            .filter(|_| sources.is_empty())
-            .map(|literal| self.inline(param.key, literal));
-        sources
-            .iter()
-            .map(move |source| Ok(self.pull(self.run, source, replaced)?.entering(param.spec.kind.wire())))
-            .chain(own)
+        let own = self.node.values.get(param.key).filter(|_| self.sources(param).is_empty());
+        let wired = self.wired(param, replaced).map(|input| Ok(input?.value.clone().entering(param.spec.kind.wire())));
+        wired.chain(own.map(|literal| self.inline(param.key, literal)))
     }
 
-    fn pull(&self, run: &Run<'_>, id: &str, replaced: Override) -> Result<Value, Failure> {
+    /// The results of the nodes that are wired into `param`.
+    pub(super) fn wired(
+        &self,
+        param: &Param,
+        replaced: Override,
+    ) -> impl Iterator<Item = Result<Arc<Evaluated>, Failure>> {
+        self.sources(param).iter().map(move |source| self.pull(self.run, source, replaced))
+    }
+
+    fn sources(&self, param: &Param) -> &'a [String] {
+        if self.node.uses(param) { self.node.sources(param.key) } else { &[] }
+    }
+
+    fn pull(&self, run: &Run<'_>, id: &str, replaced: Override) -> Result<Arc<Evaluated>, Failure> {
         let started = Instant::now();
         let input = run.pull(id, replaced.applied_to(self.context))?;
         self.waited.set(self.waited.get() + started.elapsed());
         self.usage.borrow_mut().absorb(&input.usage, replaced);
-        Ok(input.value.clone())
+        Ok(input)
     }
 
     fn inline(&self, key: &str, literal: &Literal) -> Result<Value, Failure> {

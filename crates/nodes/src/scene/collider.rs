@@ -30,6 +30,7 @@ node! {
 const COLLIDERS: Limit = Limit { most: 100_000, unit: "colliders" };
 
 fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Scene>, Failure> {
+    crate::land::refuse(&params.scene)?;
     let mut colliders = Vec::new();
     for part in params.scene.plant.parts() {
         let pieces = pieces(&part.body, &params, call.cancel())?;

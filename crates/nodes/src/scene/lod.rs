@@ -31,6 +31,7 @@ const LEAST_BUDGET: u32 = 50;
 
 fn evaluate(params: Params, _: &Call<'_>) -> Result<Arc<Scene>, Failure> {
     let Params { scene, near, middle, far, furthest, impostor, resolution, range } = params;
+    crate::land::refuse(&scene)?;
     let mut budgets = vec![near];
     for (key, budget) in
         [("middle", middle), ("far", far), ("furthest", furthest)].into_iter().filter(|level| level.1 > 0)

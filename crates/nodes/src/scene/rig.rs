@@ -27,6 +27,7 @@ const SHORTEST_CLIP: f32 = 0.01;
 
 fn evaluate(params: Params, _: &Call<'_>) -> Result<Arc<Scene>, Failure> {
     let Params { scene, joints, grow_time, fold, sway_time, sway } = params;
+    crate::land::refuse(&scene)?;
     let clip = |seconds: f32, amount: f32| (seconds >= SHORTEST_CLIP).then_some((seconds, amount));
     let rigging = Rigging { joints, grow: clip(grow_time, fold), sway: clip(sway_time, sway.to_radians()) };
     // Engines draw a skinned mesh wrongly if it is instanced.

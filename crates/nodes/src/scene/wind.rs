@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use spinney_core::{Bounds, Flex, Scene, Wind};
+use spinney_core::{Flex, Scene, Wind};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, node};
 
@@ -29,11 +29,8 @@ node! {
 
 fn evaluate(params: Params, _: &Call<'_>) -> Result<Arc<Scene>, Failure> {
     let Params { scene, direction, speed, gusts, bend, sway, flutter, pace } = params;
-    let points = scene.plant.parts().iter().flat_map(|part| &part.body.points);
-    let height = Bounds::around(points.map(|point| point.position)).size().y;
     let (sine, cosine) = libm::sincosf(direction.to_radians());
-    // As a pendulum does.
-    let pace = pace * 0.9 / (height + 1.0).sqrt();
+    let pace = pace * Wind::pace_of(&scene.plant);
     let wind = Wind { direction: Vec2::new(cosine, -sine), speed, gusts, pace };
     Ok(Arc::new(Scene { wind: Some((wind, Flex { bend, sway, flutter })), ..Scene::clone(&scene) }))
 }

@@ -107,6 +107,8 @@ impl Season<'_> {
     fn site(&self, work: &Work) -> Site {
         let (shoot, tip) = (&work.shoot, self.last.internodes[work.shoot.run()].last());
         Site {
+            altitude: 0.0,
+            slope: 0.0,
             key: shoot.key,
             position: tip.map_or(work.position, |tip| tip.end),
             along_stem: 1.0,

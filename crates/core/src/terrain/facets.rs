@@ -1,0 +1,77 @@
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+
+use crate::Bounds;
+
+/// A mesh as ground, with its triangles sorted into square buckets in X and Z.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Facets {
+    /// As they were given, duplicates and all.
+    pub positions: Vec<Vec3>,
+    /// Each names three of them.
+    pub triangles: Vec<[u32; 3]>,
+    origin: Vec2,
+    side: f32,
+    buckets: UVec2,
+    /// Where each bucket's run of `members` starts, and where the last ends.
+    starts: Vec<u32>,
+    members: Vec<u32>,
+}
+
+impl Facets {
+    /// Every corner of `triangles` must be one of `positions`.
+    pub fn new(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
+        let bounds = Bounds::around(positions.iter().copied());
+        let (origin, size, count) = (bounds.min.xz(), bounds.size().xz(), triangles.len().max(1) as f32);
+        let boxes: Vec<Bounds> =
+            triangles.iter().map(|corners| Bounds::around(corners.map(|corner| positions[corner as usize]))).collect();
+        // Buckets as large as the mean triangle's box keep the lists short, however long and thin triangles are.
+        let mean = |measure: fn(Vec2) -> f32| {
+            (boxes.iter().map(|bounds| f64::from(measure(bounds.size().xz()))).sum::<f64>() / f64::from(count)) as f32
+        };
+        let spread = (size.element_product() / count).sqrt().max(size.max_element() / count);
+        let side = mean(Vec2::element_product).sqrt().max(mean(Vec2::max_element) / 4.0).max(spread).max(1e-6);
+        let buckets = (size / side).as_uvec2() + 1;
+        let covered = |bounds: &Bounds| {
+            let [from, to] = [bounds.min, bounds.max].map(|at| ((at.xz() - origin) / side).as_uvec2().min(buckets - 1));
+            (from.y..=to.y).flat_map(move |row| (from.x..=to.x).map(move |column| (row * buckets.x + column) as usize))
+        };
+        let mut starts = vec![0; buckets.element_product() as usize + 1];
+        boxes.iter().flat_map(covered).for_each(|bucket| starts[bucket] += 1);
+        (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+        let mut members = vec![0; starts[starts.len() - 1] as usize];
+        for (bounds, triangle) in boxes.iter().zip(0..) {
+            for bucket in covered(bounds) {
+                starts[bucket] -= 1;
+                members[starts[bucket] as usize] = triangle;
+            }
+        }
+        Self { positions, triangles, origin, side, buckets, starts, members }
+    }
+
+    /// The heights that count as altitudes 0 and 1. They are rounded, and pass over the extremes, so that one new hill
+    /// does not change the altitude of everything else.
+    pub fn span(&self) -> [f32; 2] {
+        let mut heights: Vec<f32> = self.positions.iter().map(|position| position.y).collect();
+        let spared = heights.len() / 50;
+        let [low, high] =
+            [spared, heights.len() - 1 - spared].map(|rank| *heights.select_nth_unstable_by(rank, f32::total_cmp).1);
+        let step = libm::exp2f(libm::log2f((high - low).max(1e-3)).floor()) / 4.0;
+        [(low / step).floor() * step, (high / step).ceil() * step]
+    }
+
+    pub(super) fn height_at(&self, place: Vec2) -> Option<f32> {
+        let bucket = ((place - self.origin) / self.side).as_uvec2().min(self.buckets - 1);
+        let bucket = (bucket.y * self.buckets.x + bucket.x) as usize;
+        let height = |&triangle: &u32| {
+            let [a, b, c] = self.triangles[triangle as usize].map(|corner| self.positions[corner as usize]);
+            let (first, second, to) = ((b - a).xz(), (c - a).xz(), place - a.xz());
+            let shares = Vec2::new(to.perp_dot(second), first.perp_dot(to)) / first.perp_dot(second);
+            (shares.cmpge(Vec2::splat(-1e-4)).all() && shares.element_sum() <= 1.0001)
+                .then_some(a.y + shares.x * (b.y - a.y) + shares.y * (c.y - a.y))
+        };
+        self.members[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
+            .iter()
+            .filter_map(height)
+            .reduce(f32::max)
+    }
+}

@@ -1,0 +1,35 @@
+//! The clip `wind-loop`: each tile passes through its morph targets in turn, later the further downwind it stands.
+
+use glam::Vec2;
+use gltf_json::accessor::Type;
+use gltf_json::animation::Property;
+use gltf_json::{Index, Root};
+use spinney_core::Wave;
+
+use super::buffer::Buffer;
+use super::rig::add_animation;
+
+/// Keys in a loop. Tiles lag by whole keys, so that they can share their tracks.
+const STEPS: usize = 16;
+
+/// Animates every node whose mesh has morph targets.
+pub fn animate(root: &mut Root, buffer: &mut Buffer<'_>, wave: Wave) {
+    let (mut tracks, mut outputs) = ([None; STEPS], Vec::new());
+    for index in 0..root.nodes.len() {
+        let node = &root.nodes[index];
+        let Some(poses) = node.mesh.and_then(|mesh| root.meshes[mesh.value()].weights.as_ref().map(Vec::len)) else {
+            continue;
+        };
+        let [x, _, z] = node.translation.unwrap_or_default();
+        let lag = ((wave.lag.dot(Vec2::new(x, z)) * STEPS as f32).round() as i64).rem_euclid(STEPS as i64) as usize;
+        // Poses that are evenly spread over a turn, weighted so, give a true sine between them.
+        let weight = |key: usize, pose: usize| {
+            let turn = ((key + STEPS - lag) % STEPS) as f32 / STEPS as f32 - pose as f32 / poses as f32;
+            (1.0 + 2.0 * libm::cosf(std::f32::consts::TAU * turn)) / poses as f32
+        };
+        let weights = || Vec::from_iter((0..=STEPS).flat_map(|key| (0..poses).map(move |pose| weight(key, pose))));
+        let track = *tracks[lag].get_or_insert_with(|| buffer.floats(root, &weights(), Type::Scalar));
+        outputs.push((Index::new(index as u32), Property::MorphTargetWeights, track, STEPS + 1));
+    }
+    add_animation(root, buffer, ("wind-loop", wave.seconds), outputs);
+}

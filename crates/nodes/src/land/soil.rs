@@ -1,0 +1,38 @@
+//! What the ground wears until it is given something else.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::Vec3;
+use spinney_core::terrain::Cover;
+use spinney_core::{Cancel, Color, Key, Material};
+
+use crate::paint::{Paint, Painting, Tiling, ramp};
+
+/// Of low, high and steep ground.
+pub const COLORS: [Color; 3] = [Color([96, 84, 56]), Color([112, 104, 68]), Color([128, 120, 108])];
+
+/// Grey crumbs and clods, to be coloured by each vertex.
+static SOIL: LazyLock<Arc<Material>> = LazyLock::new(|| {
+    let noise = Tiling(Key(11));
+    let paint = |uv| {
+        let (inside, crumb) = noise.layer(1).cells(uv, [56; 2]);
+        let (clods, stone) = (noise.rough(uv, [9; 2], 5), ramp(0.0, 0.7, inside) * ramp(0.6, 1.0, crumb.unit()));
+        let level = 205.0 + 34.0 * clods + 30.0 * stone + 16.0 * noise.layer(2).noise(uv, [170; 2]);
+        Paint::opaque(Vec3::splat(level), 0.007 * clods + 0.003 * stone)
+    };
+    let painting = Painting::new([512; 2], &Cancel::default(), paint).ok();
+    let (color_map, normal_map) =
+        painting.map_or((None, None), |painting| (painting.color_map(), painting.normal_map()));
+    Arc::new(Material {
+        color_map,
+        normal_map,
+        roughness: 1.0,
+        tile_size: 2.0,
+        ..Material::plain("soil", Color::WHITE)
+    })
+});
+
+/// The user's material as it is, or soil in these colours.
+pub fn cover(material: Option<Arc<Material>>, colors: [Color; 3]) -> Cover {
+    Cover { colors: material.is_none().then_some(colors), material: material.unwrap_or_else(|| SOIL.clone()) }
+}
