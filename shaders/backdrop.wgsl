@@ -48,17 +48,35 @@ fn studio_fragment(backdrop: Backdrop) -> @location(0) vec4f {
     return grainy(color, backdrop.clip.xy);
 }
 
+// The angle at which a far range of hills ends, in the direction `way`. They are as steep as the land itself.
+fn skyline(way: vec2f, range: f32) -> f32 {
+    var height = 0.0;
+    var turned = way * (2.5 + range);
+    var strength = 0.3;
+    for (var octave = 0; octave < 6; octave++) {
+        height += strength * (1.0 - abs(sin(turned.x + 2.4 * range + 1.3 * sin(turned.y))));
+        turned = mat2x2f(1.5, 1.3, -1.3, 1.5) * turned;
+        strength *= 0.46;
+    }
+    return height * (0.3 + 0.2 * range) * min(view.sky_scale.x / view.sky_scale.y, 0.3);
+}
+
 @fragment
 fn daylight_fragment(backdrop: Backdrop) -> @location(0) vec4f {
     let ray = normalize(backdrop.ray);
     let off_sun = distance(ray, view.to_sun);
     let glare = view.sun * (0.0006 / (off_sun * off_sun + 1e-5) + 0.12 * exp(-7.0 * off_sun));
     var color = mix(haze_color(ray), vec3f(0.13, 0.33, 0.68), 1.0 - exp(-3.4 * saturate(ray.y))) + glare;
+    let plain = view.plain * (view.sun * view.to_sun.y + SKY);
+    for (var range = 2.0; range >= 0.0 && abs(ray.y - 0.05) < 0.08; range -= 1.0) {
+        let top = skyline(normalize(ray.xz), range);
+        let hills = mix(haze_color(ray), vec3f(0.1, 0.2, 0.3), (0.5 - 0.14 * range) * saturate((ray.y + 0.02) / (top + 0.02)));
+        color = mix(color, hills, saturate((top - ray.y) / view.pixel));
+    }
     if ray.y < 0.0 {
         // The land around is lost in mist, so that the eye stays on the terrain.
         let distance = max(view.eye.y - view.floor, 0.0) / -ray.y;
-        let plain = view.plain * (view.sun * view.to_sun.y + SKY);
-        color = mix(haze_color(ray), plain, exp(-pow(distance / (6.0 * view.span + 150.0), 1.5)));
+        color = mix(select(haze_color(ray), color, ray.y > -0.03), plain, exp(-pow(distance / (2.0 * view.span + 200.0), 1.5)));
     }
     return grainy(tone_mapped(color), backdrop.clip.xy);
 }

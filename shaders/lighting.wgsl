@@ -77,6 +77,12 @@ fn haze_color(ray: vec3f) -> vec3f {
 // The share of the sky that a point sees past the plant.
 fn open_sky(position: vec3f) -> f32 {
     let within = (position - view.sky_origin) * view.sky_scale;
+    if view.haze > 0.0 {
+        // Over a land it is a map: the open sky on the ground, the ground's height, and that of the crowns.
+        let map = textureSampleLevel(sky_reach, sky_sampler, vec3f(within.xz, 0.5), 0.0);
+        let risen = saturate((within.y - map.g) / max(map.b - map.g, 1e-4));
+        return mix(0.3 + 0.7 * map.r, 1.0, risen * risen * (3.0 - 2.0 * risen));
+    }
     let edge = 1.0 - smoothstep(0.25, 0.5, length(within.xz - 0.5));
     // The shade is that of the full-grown plant, so it comes as the leaves open.
     return mix(1.0, textureSampleLevel(sky_reach, sky_sampler, within, 0.0).r, edge * (1.0 - motion.closed));

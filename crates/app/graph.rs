@@ -1,9 +1,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use spinney_core::{Asset, Cancel, Level, Model, Skeleton};
+use spinney_core::{Asset, Cancel, Level, Model, Planting, Skeleton};
 use spinney_graph::{Document, Edit, Literal, Problem, file};
-use spinney_pipeline::{Error, Export, Format, Grower, Opened, Origin, Source, Written};
+use spinney_pipeline::{Error, Export, Grower, Opened, Origin, Source, Written};
 
 use crate::LIBRARY;
 
@@ -31,7 +31,7 @@ impl Graph {
 
     /// A graph with no nodes.
     pub fn new() -> Self {
-        Self::of(Opened::empty())
+        Self::of(Opened::empty(LIBRARY))
     }
 
     /// Reads a graph file, or the library graph of that name.
@@ -41,7 +41,7 @@ impl Graph {
 
     /// Reads a graph from its text. Paths in it count from the working folder.
     pub fn from_ron(name: &str, ron: &str) -> Result<Self, Error> {
-        Opened::named(name, ron).map(Self::of)
+        Opened::named(name, ron, LIBRARY).map(Self::of)
     }
 
     /// The name that its exports carry.
@@ -85,6 +85,23 @@ impl Graph {
         self.set(target, self.document().parse_value(target, text)?)
     }
 
+    /// Gives every terrain node your own mesh in place of its shape, and sets the seed to the one that made that mesh, so
+    /// that the same seed gives the same world. With no `triangles`, each three vertices are one. The mesh is not saved.
+    pub fn set_terrain(
+        &mut self,
+        positions: &[[f32; 3]],
+        triangles: &[[u32; 3]],
+        seed: u64,
+    ) -> Result<&mut Self, Error> {
+        self.grower.set_ground(positions, triangles).map_err(|error| Problem::new(&[], error.to_string()))?;
+        self.set_seed(seed)
+    }
+
+    /// Each variant of each species on the terrain, with the places where it stands. Nothing is meshed.
+    pub fn plantings(&self) -> Result<Vec<Planting>, Error> {
+        self.grower.plantings(self.document(), &Cancel::default()).map_err(|failure| self.opened.locate(failure.into()))
+    }
+
     /// The meshes and materials of the plant's first level of detail.
     pub fn model(&self) -> Result<Arc<Model>, Error> {
         self.grower.model(self.document(), &Cancel::default()).map_err(|failure| self.opened.locate(failure.into()))
@@ -121,10 +138,13 @@ impl Graph {
             .collect()
     }
 
-    /// Writes the plant as `.glb` or `.gltf`. On failure, a file that was there is left whole.
+    /// Writes the plant as `.glb` or `.gltf`, or the placements as `.json` or `.csv`. On failure, a file that was there is left whole.
     pub fn export(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        if Format::of(path.as_ref()).is_none() {
-            return Err(Error::of_file(path.as_ref(), "an export's name must end in .glb or .gltf"));
+        if !Export::to(path.as_ref()).is_one_file() {
+            return Err(Error::of_file(
+                path.as_ref(),
+                "an export's name must end in .glb or .gltf, or in .json or .csv for a list",
+            ));
         }
         Self::export_all([self], &Export::to(path.as_ref()), |_, _| {}).map(drop)
     }
@@ -152,7 +172,7 @@ impl Graph {
     /// Writes the graph, which from then on is that file's. On failure, a file that was there is left whole.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         spinney_pipeline::save(self.document(), path.as_ref())?;
-        self.opened = Opened::file(path.as_ref())?;
+        self.opened = Opened::file(path.as_ref(), LIBRARY)?;
         self.saved = self.opened.document.clone();
         Ok(())
     }

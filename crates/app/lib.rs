@@ -15,8 +15,8 @@ mod graph;
 pub use graph::Graph;
 pub use spinney_core::plant::Placement;
 pub use spinney_core::{
-    Asset, Bounds, Build, Clip, Collider, Color, Curve, Give, Image, Joint, Level, Material, Mesh, Model, Pose,
-    Primitive, Rig, Similarity, Skeleton, Skin, Stroke, Tint, Track, Wind,
+    Asset, Bounds, Build, Clip, Collider, Color, Curve, Give, Image, Joint, Level, Material, Mesh, Model, Planting,
+    Pose, Primitive, Rig, Scatter, Similarity, Skeleton, Skin, Spot, Stroke, Terrain, Tint, Track, Wind,
 };
 pub use spinney_graph::{Document, Edit, Literal, Shape, Spec, Type, Unit};
 pub use spinney_pipeline::{Error, Export, Library, Target, Written, catalog};
@@ -42,6 +42,8 @@ pub const LIBRARY: Library = library![
     "grown_tree",
     "grove",
     "meadow",
+    "forest",
+    "lowpoly_forest",
     "recursive_tree",
     "tumbleweed"
 ];

@@ -45,8 +45,22 @@ const EVERY_NODE: &str = "
     rig rig joints=16 scene<solid
 ";
 
+const EVERY_LAND_NODE: &str = "
+    ground terrain size=6 cells=6 valleys=0.5
+    tall trait min=1 max=2
+    listed trait kind=numbers count=1
+    trunk trunk sides=3 segments=1 height<tall radius=0.1 flare<listed
+    kind species count=2 variants=1 crowding_weight=0.1 plant<trunk
+    trees species_placement step=2 hybrids=0.5 ground<ground species<kind
+    field spring_field blades=100 ground<trees
+    wind wind scene<field
+    sun sun scene<wind
+";
+
 /// These are within every limit, but take seconds.
-const SLOW: [&str; 10] = [
+const SLOW: [&str; 12] = [
+    "ground.cells",
+    "field.blades",
     "tangle.steps",
     "tangle.walks",
     "turn.copies",
@@ -61,7 +75,16 @@ const SLOW: [&str; 10] = [
 
 #[test]
 fn no_number_breaks_a_node() {
-    let mut graph = graph(EVERY_NODE);
+    assert_no_number_breaks(EVERY_NODE);
+}
+
+#[test]
+fn no_number_breaks_a_land() {
+    assert_no_number_breaks(EVERY_LAND_NODE);
+}
+
+fn assert_no_number_breaks(nodes: &str) {
+    let mut graph = graph(nodes);
     let document = graph.document().clone();
     let mut grown = 0;
     for id in document.nodes().keys() {

@@ -146,7 +146,10 @@ fn an_unknown_node_survives_opening_and_saving() {
 #[test]
 fn library_graphs_hold_every_value_so_that_a_new_default_cannot_change_them() {
     for (name, text) in LIBRARY.0 {
-        assert_eq!(Graph::open(name).unwrap().to_ron().unwrap(), *text);
+        // Within one release, a library graph needs no copies of the others.
+        let saved = Graph::open(name).unwrap().to_ron().unwrap();
+        let copies = saved.find("\n    library: {").zip(saved.find("\n    layout: {"));
+        assert_eq!(copies.map_or(saved.clone(), |(from, to)| [&saved[..from], &saved[to..]].concat()), *text);
     }
 }
 

@@ -27,8 +27,11 @@ mod editor {
     mod window;
 }
 mod land {
+    mod genetics;
     mod meadow;
+    mod placement;
     mod springs;
+    mod terrains;
 }
 mod nodes {
     mod arrange;
@@ -36,6 +39,7 @@ mod nodes {
     mod branch;
     mod fields;
     mod foliage;
+    mod graph;
     mod grow_wave;
     pub mod organs;
     mod random_walk;

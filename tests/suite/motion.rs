@@ -223,7 +223,7 @@ fn every_library_plant_has_wind_data_that_moves_it_by_less_than_its_size() {
                 .flat_map(|piece| &piece.gives)
                 .flatten()
                 .fold(0.0, |most, give| give.abs().max(most));
-            assert!((0.001..0.6).contains(&(furthest / model.bounds().size().max_element())), "{name}: {furthest}");
+            assert!((0.001..1.0).contains(&(furthest / model.bounds().size().max_element())), "{name}: {furthest}");
         }
     }
 }

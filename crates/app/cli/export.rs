@@ -10,7 +10,7 @@ use super::{Evaluation, Failure, print};
 /// What to write, and where.
 #[derive(Args)]
 pub struct Files {
-    /// A .glb or .gltf file, or a folder to hold an asset for each graph
+    /// A .glb or .gltf file, a .json or .csv list of placements, or a folder to hold an asset for each graph
     #[arg(short, long, value_name = "PATH")]
     output: PathBuf,
     /// Portable glTF, or a folder that is ready for three.js or Godot 4
@@ -44,6 +44,9 @@ pub fn run(sources: &[PathBuf], files: Files, evaluation: &Evaluation) -> Result
     bar.finish_and_clear();
     written?.iter().try_for_each(|asset| {
         let counts: Vec<String> = asset.triangles.iter().map(|&count| grouped(count as f64)).collect();
-        print(&format!("{}: {} triangles\n", asset.path.display(), counts.join(" / ")))
+        let held = asset
+            .placements
+            .map_or_else(|| counts.join(" / ") + " triangles", |plants| grouped(plants as f64) + " plants");
+        print(&format!("{}: {held}\n", asset.path.display()))
     })
 }

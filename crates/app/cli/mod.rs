@@ -62,7 +62,8 @@ fn print(text: &str) -> Result<(), Failure> {
 }
 
 fn new(name: &str, output: Option<PathBuf>) -> Result<(), Failure> {
-    let text = LIBRARY.text(name).map_err(Failure::new)?;
+    // As a saved graph does, it takes along copies of those that it uses.
+    let text = spinney::Graph::from_ron(name, LIBRARY.text(name).map_err(Failure::new)?)?.to_ron()?;
     let path = output.unwrap_or_else(|| format!("{name}.ron").into());
     if path.metadata().is_ok_and(|old| old.len() > 0) {
         return Err(Failure::new(format!(

@@ -20,7 +20,7 @@ pub fn describe(kind: Option<&str>, as_json: bool) -> Result<String, Failure> {
 fn output_name(declaration: &Declaration) -> String {
     match declaration.output {
         Output::Fixed(wire) => wire.to_string().to_lowercase(),
-        Output::Exposed => "any".into(),
+        Output::Exposed | Output::Chosen(..) => "any".into(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Digest, Meadow, Scene, Spot, Terrain};
+use crate::{Bounds, Digest, Meadow, Plant, Scene, Spot, Terrain};
 
 /// A terrain and all that stands on it.
 #[derive(Clone, Debug)]
@@ -35,8 +35,39 @@ pub struct Planting {
     pub variant: Variant,
     /// At least one.
     pub spots: Arc<[Spot]>,
-    /// At scale one, the metres that its foot and its crown reach from its middle.
-    pub radii: [f32; 2],
+    /// Its size at scale one.
+    pub footing: Footing,
+}
+
+/// The room that a plant takes, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Footing {
+    /// How far its foot reaches from its middle.
+    pub foot: f32,
+    /// How far below the ground every stem that starts there does.
+    pub depth: f32,
+    /// The mean radius of its crown.
+    pub crown: f32,
+}
+
+impl Footing {
+    /// Measured by its stems.
+    pub fn of(plant: &Plant) -> Self {
+        let (mut foot, mut depth, mut all) = (0f32, f32::MAX, Bounds::EMPTY);
+        for part in plant.parts() {
+            let (body, own) = (&part.body, Bounds::around(part.body.points.iter().map(|point| point.position)));
+            for affine in part.instances.iter().filter(|_| !own.is_empty()).map(|instance| instance.placement.affine())
+            {
+                all = all.union(Bounds::around(own.corners().map(|corner| affine.transform_point3(corner))));
+                for base in body.stems.iter().filter(|stem| stem.parent.is_none()).map(|stem| &body.points_of(stem)[0])
+                {
+                    let at = affine.transform_point3(base.position);
+                    (foot, depth) = (foot.max(at.with_y(0.0).length() + base.radius), depth.min(-at.y));
+                }
+            }
+        }
+        Self { foot, depth: depth.clamp(0.0, all.size().y), crown: (all.size().x + all.size().z) / 4.0 }
+    }
 }
 
 impl Land {

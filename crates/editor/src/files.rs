@@ -128,7 +128,7 @@ impl Files {
                     self.library
                         .text(name)
                         .map_err(|why| Problem::new(&[], why).into())
-                        .and_then(|ron| Opened::named(name, ron)),
+                        .and_then(|ron| Opened::named(name, ron, self.library)),
                 );
             }
             Step::Left(Command::Open) => {
@@ -138,7 +138,7 @@ impl Files {
                     Request { title: "Open graph", folder: session.folder(), filter: Some(GRAPHS), pick: Pick::File },
                 );
             }
-            Step::Left(_) => return self.opened(Ok(Opened::empty())),
+            Step::Left(_) => return self.opened(Ok(Opened::empty(self.library))),
             Step::Picking(purpose, mut picker) => {
                 let answer = picker.show(ctx);
                 self.system_dialogs &= picker.is_system();
@@ -167,7 +167,7 @@ impl Files {
 
     fn use_file(&mut self, session: &mut Session, purpose: Purpose, path: &Path) -> Option<Outcome> {
         match purpose {
-            Purpose::Open => return self.opened(Opened::file(path)),
+            Purpose::Open => return self.opened(Opened::file(path, self.library)),
             Purpose::Save(then) => self.step = Self::saved(session, path, then),
 
             Purpose::Value(target) => {

@@ -33,6 +33,7 @@ pub fn category_color(category: Category) -> Color32 {
         Category::Materials => Color32::from_rgb(132, 66, 104),
         Category::Arrange => Color32::from_rgb(38, 108, 118),
         Category::Ground => Color32::from_rgb(92, 112, 48),
+        Category::Species => Color32::from_rgb(128, 74, 60),
         Category::Scene => Color32::from_rgb(70, 78, 140),
         Category::Fields => Color32::from_rgb(56, 84, 128),
         Category::Output => Color32::from_rgb(90, 68, 146),
@@ -51,6 +52,7 @@ pub fn wire_color(wire: WireType) -> Color32 {
         WireType::Organ => Color32::from_rgb(126, 212, 138),
         WireType::Plant => Color32::from_rgb(228, 166, 98),
         WireType::Terrain => Color32::from_rgb(176, 190, 100),
+        WireType::Species => Color32::from_rgb(240, 140, 116),
         WireType::Scene => Color32::from_rgb(178, 148, 242),
     }
 }

@@ -2,6 +2,7 @@
 
 mod gltf;
 mod godot;
+mod list;
 mod signature;
 mod textures;
 mod three;
@@ -12,6 +13,7 @@ use std::io::{self, Write};
 use spinney_core::Asset;
 
 pub use gltf::{Format, Gltf, check_instances};
+pub use list::List;
 pub use textures::Textures;
 pub use three::write_page;
 

@@ -11,7 +11,7 @@ mod problem;
 mod wire;
 
 pub use declare::{Catalog, Category, Declaration, Output, Param, Spec, Type, Unit};
-pub use document::{Document, Edit, History, Node, Position};
+pub use document::{Document, Edit, History, Node, Position, Shelf};
 pub use literal::{Literal, Shape};
 pub use problem::{LineColumn, Problem, unknown};
 pub use wire::{Value, WireType};

@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::Vec3;
-use spinney_core::{Color, Curve, Field, Image, Land, Material, Organ, Plant, Primitive, Scene, Terrain};
+use spinney_core::{Color, Curve, Field, Flora, Image, Land, Material, Organ, Plant, Primitive, Scene, Terrain};
 
 macro_rules! wire_types {
     ($($(#[$doc:meta])* $name:ident($carried:ty),)*) => {
@@ -69,6 +69,8 @@ wire_types! {
     Plant(Arc<Plant>),
     /// The ground.
     Terrain(Arc<Terrain>),
+    /// Kinds of plant, each with its habitat.
+    Species(Arc<Flora>),
     /// Everything that is shown.
     Scene(Arc<Scene>),
 }
@@ -133,6 +135,9 @@ impl Value {
             }
             Self::Plant(plant) => plant.bytes(),
             Self::Terrain(terrain) => terrain.bytes(),
+            Self::Species(flora) => {
+                flora.0.iter().flat_map(|species| &species.variants).map(|variant| variant.scene.plant.bytes()).sum()
+            }
             Self::Scene(scene) => scene.plant.bytes() + scene.land.as_ref().map_or(0, |land| land.bytes()),
         }
     }

@@ -55,8 +55,9 @@ test_node!(species(Fields) -> WireType::Number { a: Deferred<Field> = Param::pin
     let of = |gene| Override { seed: None, genome: Some(Genome { genes: [gene; 2], individual: Key(0) }) };
     [0.25, 0.5].into_iter().map(|gene| Ok(constant(a.under(call, of(gene))?.unwrap()))).sum()
 });
-test_node!(include(Fields) -> WireType::Number { name: String = Param::text(""), x: f32 = Param::number(0.0), } |call| {
-    Ok(constant(call.graph(&name, BTreeMap::from([("x".into(), Field::constant(x).into())]))?.try_into().unwrap()))
+test_node!(include(Fields) -> WireType::Number { name: String = Param::text("").deciding(), x: f32 = Param::number(0.0), } |call| {
+    assert!(x.is_finite());
+    Ok(constant(call.graph(&name)?.try_into().unwrap()))
 });
 // Gives the years that it had to simulate.
 test_node!(simulate(Fields) -> WireType::Number { years: u32 = Param::integer(0), } |call| {

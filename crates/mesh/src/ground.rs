@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use spinney_core::field::Noise;
 use spinney_core::terrain::{Facets, Grid, Surface};
-use spinney_core::{Bounds, Color, Error, Key, Land, Material, Meadow, Primitive, Terrain, Tint, limits};
+use spinney_core::{Bounds, Canopy, Color, Error, Key, Land, Material, Meadow, Primitive, Terrain, Tint, limits};
 
 use crate::finish::finished;
 
@@ -27,6 +27,7 @@ pub fn ground(land: &Land) -> Result<Primitive, Error> {
     let (mut material, mut tints) = (terrain.cover.material.clone(), Vec::new());
     if let Some(palette) = terrain.cover.colors {
         let mut colors = colored(terrain, palette, (&positions, &normals), spacing);
+        littered(&Canopy::of(land), &positions, &mut colors);
         land.meadow.iter().for_each(|meadow| turfed(meadow, &positions, &mut colors));
         // Tints have eight bits, so the material holds the darkness that they share.
         let color = Color::from(colors.iter().copied().fold(Vec3::splat(0.01), Vec3::max));
@@ -81,6 +82,15 @@ fn colored(
         level.lerp(steep, ((site.slope + 16.0 * patch - 29.0) / 12.0).clamp(0.0, 1.0)) * (1.0 + 0.5 * patch)
     };
     positions.par_iter().zip(normals).zip(patches).map(color).collect()
+}
+
+/// Ground under crowns is strewn with what they drop.
+fn littered(canopy: &Canopy, positions: &[Vec3], colors: &mut [Vec3]) {
+    let litter = Color([84, 68, 44]).linear();
+    colors
+        .par_iter_mut()
+        .zip(positions)
+        .for_each(|(soil, position)| *soil = soil.lerp(litter, 0.85 * canopy.at(position.xz()).0));
 }
 
 /// Ground under grass takes on its colour, so that the field stays green where its blades thin out into tufts.

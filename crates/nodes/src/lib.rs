@@ -53,6 +53,7 @@ mod materials {
     pub mod tint;
 }
 mod arrange {
+    pub mod graph;
     pub mod merge;
     pub mod prop;
     pub mod symmetry;
@@ -61,6 +62,11 @@ mod arrange {
 mod ground {
     pub mod spring_field;
     pub mod terrain;
+}
+mod genetics {
+    pub mod inherited;
+    pub mod species;
+    pub mod species_placement;
 }
 mod scene {
     pub mod collider;
@@ -73,6 +79,7 @@ mod fields {
     pub mod attribute;
     pub mod color_ramp;
     pub mod curve;
+    pub mod mask;
     pub mod math;
     pub mod noise;
     pub mod parameter;
@@ -114,8 +121,12 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
         arrange::transform::declaration(),
         arrange::merge::declaration(),
         arrange::prop::declaration(),
+        arrange::graph::declaration(),
         ground::terrain::declaration(),
         ground::spring_field::declaration(),
+        genetics::inherited::listing(),
+        genetics::species::declaration(),
+        genetics::species_placement::declaration(),
         scene::wind::declaration(),
         scene::sun::declaration(),
         scene::rig::declaration(),
@@ -125,6 +136,7 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
         fields::random::declaration(),
         fields::noise::declaration(),
         fields::attribute::declaration(),
+        fields::mask::declaration(),
         fields::curve::declaration(),
         fields::math::declaration(),
         fields::color_ramp::declaration(),

@@ -12,11 +12,12 @@ choice!(
         Opposite = "opposite",
         Whorled = "whorled",
         Ranked = "ranked",
+        Even = "even",
     }
 );
 
 /// The orders in which the user says how many stand together.
-pub const COUNTED: [Order; 2] = [Order::Whorled, Order::Ranked];
+pub const COUNTED: [Order; 3] = [Order::Whorled, Order::Ranked, Order::Even];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Phyllotaxis {
@@ -38,6 +39,7 @@ impl Phyllotaxis {
             Order::Opposite => (2, 90.0),
             Order::Whorled => (together, 180.0 / f64::from(together)),
             Order::Ranked => (together, 0.0),
+            Order::Even => (1, 360.0 * f64::from(stride(together)) / f64::from(together)),
         };
         Self {
             together,
@@ -67,4 +69,10 @@ impl Phyllotaxis {
         let jitter = self.scatter * stem.with(index).signed() / 4.0;
         (node, (start + (turns - turns as u64 as f64) as f32 + jitter) * TAU)
     }
+}
+
+/// The step that visits each of so many sides once, and never goes from one to the next if it can help it.
+fn stride(sides: u32) -> u32 {
+    let visits_all = |step: &u32| (1..sides).all(|taken| !(taken * step).is_multiple_of(sides));
+    (1..=sides / 2).rfind(visits_all).unwrap_or(1)
 }

@@ -7,8 +7,9 @@ use std::time::SystemTime;
 
 use atomic_write_file::AtomicWriteFile;
 use spinney_core::Digest;
+use spinney_core::terrain::Facets;
+use spinney_graph::Document;
 use spinney_graph::eval::{Contents, Files};
-use spinney_graph::{Document, file};
 
 use crate::{Error, Library, Opened};
 
@@ -24,11 +25,13 @@ type Bytes = Contents<Arc<[u8]>>;
 pub struct Disk {
     library: Library,
     remembered: Mutex<HashMap<String, (Stamp, Bytes)>>,
+    graphs: Mutex<HashMap<String, Contents<Document>>>,
+    pub ground: Option<Contents<Arc<Facets>>>,
 }
 
 impl Disk {
     pub fn new(library: Library) -> Self {
-        Self { library, remembered: Mutex::default() }
+        Self { library, remembered: Mutex::default(), graphs: Mutex::default(), ground: None }
     }
 
     fn read(&self, path: &str) -> io::Result<Bytes> {
@@ -57,12 +60,30 @@ impl Files for Disk {
         self.read(path).map_err(|error| format!("cannot read {path}: {error}"))
     }
 
-    fn graph(&self, name: &str) -> Result<Contents<Document>, String> {
-        let document = Opened::find(Path::new(name), self.library).map_err(|error| error.to_string())?.document;
-        Ok(Contents {
-            digest: Digest::of(file::write(&document).map_err(|problem| problem.to_string())?),
-            value: document,
-        })
+    fn graph(&self, path: &str) -> Result<Contents<Document>, String> {
+        let digest = self.file(path)?.digest;
+        let known = self
+            .graphs
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(path)
+            .filter(|known| known.digest == digest)
+            .cloned();
+        known.map_or_else(
+            || {
+                let contents = Contents {
+                    value: Opened::file(Path::new(path), self.library).map_err(|error| error.to_string())?.document,
+                    digest,
+                };
+                self.graphs.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), contents.clone());
+                Ok(contents)
+            },
+            Ok,
+        )
+    }
+
+    fn ground(&self) -> Option<Contents<Arc<Facets>>> {
+        self.ground.clone()
     }
 }
 

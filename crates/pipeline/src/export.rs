@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 use spinney_core::limits::Limit;
 use spinney_core::{Asset, Cancel};
-use spinney_export::{Format, Gltf, Origin, Shared, Target, Textures};
+use spinney_export::{Format, Gltf, List, Origin, Shared, Target, Textures};
 use spinney_graph::{Document, Edit, Problem};
 
 use crate::staging::Staging;
@@ -19,7 +19,7 @@ const ASSETS: Limit = Limit { most: 10_000, unit: "assets in one export" };
 /// What to export, and where.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Export {
-    /// A `.glb` or `.gltf` file, or a folder.
+    /// A `.glb` or `.gltf` file, a `.json` or `.csv` list of placements, or a folder.
     pub destination: PathBuf,
     /// What it is for.
     pub target: Target,
@@ -48,6 +48,8 @@ pub struct Written {
     pub path: PathBuf,
     /// The triangles of each of its levels.
     pub triangles: Vec<u64>,
+    /// If it is a list, the plants in it.
+    pub placements: Option<u64>,
 }
 
 impl Export {
@@ -56,11 +58,11 @@ impl Export {
         Self { destination: destination.into(), ..Self::default() }
     }
 
-    /// The format of the one file that the destination names; none if it is a folder.
-    fn single_file(&self) -> Option<Format> {
+    /// Whether the destination names one file, and not a folder.
+    pub fn is_one_file(&self) -> bool {
         let spelt_as_folder =
             self.destination.is_dir() || self.destination.to_string_lossy().ends_with(std::path::is_separator);
-        Format::of(&self.destination).filter(|_| !spelt_as_folder)
+        !spelt_as_folder && (Format::of(&self.destination).is_some() || List::of(&self.destination).is_some())
     }
 
     fn names(&self, graph: &str) -> Vec<String> {
@@ -76,14 +78,18 @@ impl Export {
             .map_err(|error| error.to_string())?;
         let is_folder =
             path.is_dir() || path.extension().is_none() || path.to_string_lossy().ends_with(std::path::is_separator);
-        match self.single_file() {
+        match self.is_one_file().then_some(()) {
             Some(_) if self.target != Target::Gltf => {
                 return Err(format!("the {} target needs a folder, not one file", self.target.name()));
             }
             Some(_) if graphs.len() > 1 => return Err("several graphs need a folder, not one file".into()),
             Some(_) if self.variants.is_some() => return Err("variants need a folder, not one file".into()),
             Some(_) => return Ok(vec![path.clone()]),
-            None if !is_folder => return Err(format!("{shown} must end in .glb or .gltf, or in / for a folder")),
+            None if !is_folder => {
+                return Err(format!(
+                    "{shown} must end in .glb or .gltf, in .json or .csv for a list of placements, or in / for a folder"
+                ));
+            }
             None => {}
         }
         let (mut paths, mut taken) = (Vec::new(), HashMap::new());
@@ -114,6 +120,15 @@ impl Export {
         let paths = self.paths(&graphs).map_err(|why| Problem::new(&[], why))?;
         spare_inputs(sources, &paths)?;
         progress(0, paths.len());
+        if let (Some(list), [source], [path]) =
+            (List::of(&self.destination).filter(|_| self.is_one_file()), sources, &paths[..])
+        {
+            let plantings =
+                source.grower.plantings(source.document, cancel).map_err(|failure| (source.locate)(failure.into()))?;
+            write_atomically(path, |file| list.write(&plantings, file))?;
+            let placements = Some(plantings.iter().map(|planting| planting.spots.len() as u64).sum());
+            return Ok(vec![Written { path: path.clone(), triangles: Vec::new(), placements }]);
+        }
         // First each graph once: a bad one then fails early, and its variants all find its textures in the cache.
         let checked: Vec<_> = sources
             .par_iter()
@@ -127,14 +142,14 @@ impl Export {
         checked.into_iter().collect::<Result<(), Error>>()?;
 
         let (textures, done) = (Textures::default(), AtomicUsize::new(0));
-        let staging = self.single_file().is_none().then(|| Staging::new(&self.destination)).transpose()?;
+        let staging = (!self.is_one_file()).then(|| Staging::new(&self.destination)).transpose()?;
         let jobs = sources
             .iter()
             .flat_map(|source| self.names(&source.origin.graph).into_iter().zip(0..).map(move |job| (source, job)));
         let write = |((source, (name, variant)), path): ((&Source<'_>, (String, u64)), &PathBuf)| {
             let (asset, origin) = self.grown(source, variant, cancel)?;
             let failed = |error: spinney_export::Error| Error::of_file(path, error);
-            match (&staging, self.single_file()) {
+            match (&staging, Format::of(path)) {
                 (Some(folder), _) => {
                     self.target.write(&asset, &name, &origin, Shared { folder, textures: &textures }).map_err(failed)?
                 }
@@ -148,6 +163,7 @@ impl Export {
             Ok(Written {
                 path: path.clone(),
                 triangles: asset.levels.iter().map(|level| level.model.triangles()).collect(),
+                placements: None,
             })
         };
         let written = Vec::from_iter(jobs.zip(&paths))

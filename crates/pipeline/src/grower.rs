@@ -2,9 +2,10 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use spinney_core::{Asset, Cancel, Digest, Error, Level, Model, Scene, Skeleton};
+use spinney_core::terrain::Facets;
+use spinney_core::{Asset, Cancel, Digest, Error, Level, Model, Planting, Scene, Skeleton};
 use spinney_export::Target;
-use spinney_graph::eval::{Evaluator, Failure, Run};
+use spinney_graph::eval::{Contents, Evaluator, Failure, Run};
 use spinney_graph::{Document, WireType};
 use spinney_mesh::Study;
 
@@ -22,6 +23,30 @@ impl Grower {
     /// A grower with an empty cache.
     pub fn new(library: Library) -> Self {
         Self { evaluator: Evaluator::default(), disk: Disk::new(library) }
+    }
+
+    /// Gives every terrain node this shape in place of its own. With no `triangles`, each three vertices are one.
+    pub fn set_ground(&mut self, positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<(), Error> {
+        let digest =
+            Digest::of((Vec::from_iter(positions.as_flattened().iter().map(|number| number.to_bits())), triangles));
+        let in_threes =
+            || (0..positions.len() as u32 / 3).map(|index| [0, 1, 2].map(|corner| 3 * index + corner)).collect();
+        let facets = Facets::checked(
+            positions.iter().map(|&position| position.into()).collect(),
+            if triangles.is_empty() { in_threes() } else { triangles.into() },
+        )?;
+        self.disk.ground = Some(Contents { value: Arc::new(facets), digest });
+        Ok(())
+    }
+
+    /// Where the plants on the document's land stand. Nothing is meshed.
+    pub fn plantings(&self, document: &Document, cancel: &Cancel) -> Result<Vec<Planting>, Failure> {
+        let grown = self.output(document, cancel)?;
+        let none = || {
+            Failure::new("a list holds the plants on a terrain, and this graph has none; add a species_placement node")
+                .on(&grown.id)
+        };
+        grown.scene.land.as_ref().map(|land| land.plantings.clone()).ok_or_else(none)
     }
 
     /// Prepares to evaluate the nodes of `document`.
@@ -67,6 +92,7 @@ impl Grower {
     /// Refuses what can be known to fail before anything is meshed.
     pub(crate) fn check_export(&self, document: &Document, export: &Export, cancel: &Cancel) -> Result<(), Failure> {
         let grown = self.output(document, cancel)?;
+
         let standing = grown.scene.plant.parts().iter().filter(|part| !part.body.stems.is_empty());
         let instances: u64 = standing.map(|part| part.instances.len() as u64).sum::<u64>()
             + grown.scene.land.as_ref().map_or(0, |land| land.things());

@@ -4,6 +4,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use spinney_core::{Digest, limits};
 use spinney_graph::file::{self, Source};
@@ -25,33 +26,58 @@ pub struct Opened {
 
 impl Opened {
     /// A graph with no nodes.
-    pub fn empty() -> Self {
-        Self { document: Document::new(catalog()), name: "plant".into(), path: None, source: None }
+    pub fn empty(library: Library) -> Self {
+        let document = Document::new(catalog());
+        Self {
+            document: document.clone().linked(Arc::new(library)).unwrap_or(document),
+            name: "plant".into(),
+            path: None,
+            source: None,
+        }
     }
 
     /// The graph file at `graph`, or else the library graph of that name.
     pub fn find(graph: &Path, library: Library) -> Result<Self, Error> {
         let bare_word = graph.extension().is_none() && graph.components().count() == 1 && !graph.is_file();
-        let Some(name) = graph.to_str().filter(|_| bare_word) else { return Self::file(graph) };
-        Self::named(name, library.text(name).map_err(|why| Problem::new(&[], why))?)
+        let Some(name) = graph.to_str().filter(|_| bare_word) else { return Self::file(graph, library) };
+        Self::named(name, library.text(name).map_err(|why| Problem::new(&[], why))?, library)
     }
 
     /// The graph that `ron` holds. Its paths count from the working folder.
-    pub fn named(name: &str, ron: &str) -> Result<Self, Error> {
+    pub fn named(name: &str, ron: &str, library: Library) -> Result<Self, Error> {
         let (document, source) =
             file::read(ron.as_bytes(), catalog()).map_err(|problem| Error { file: Some(name.into()), problem })?;
-        Ok(Self { document, name: name.into(), path: None, source: Some(source) })
+        Self { document, name: name.into(), path: None, source: Some(source) }.linked(library)
     }
 
     /// The graph file at `path`.
-    pub fn file(path: &Path) -> Result<Self, Error> {
+    pub fn file(path: &Path, library: Library) -> Result<Self, Error> {
+        // The second time is for the paths that it gives to other graphs, which were not known to be paths before.
+        Ok(Self::unlinked(path)?.linked(library)?.with_absolute_paths(path))
+    }
+
+    /// The same, with no pins for the graphs that it uses, which are not read.
+    pub(crate) fn unlinked(path: &Path) -> Result<Self, Error> {
         let bytes = read_capped(path).map_err(|error| Error::of_file(path, format_args!("cannot read it: {error}")))?;
         let located = |problem| Error { file: Some(path.display().to_string()), problem };
         let (document, source) = file::read(&bytes, catalog()).map_err(located)?;
-        let folder = folder_of(path);
-        let document =
-            document.with_paths(|relative| path_clean::clean(folder.join(relative)).to_string_lossy().into());
-        Ok(Self { document, name: Self::name_of(path), path: Some(path.into()), source: Some(source) })
+        Ok(Self { document, name: Self::name_of(path), path: Some(path.into()), source: Some(source) }
+            .with_absolute_paths(path))
+    }
+
+    fn linked(self, library: Library) -> Result<Self, Error> {
+        let document = self.document.clone().linked(Arc::new(library)).map_err(|problem| self.locate(problem))?;
+        Ok(Self { document, ..self })
+    }
+
+    fn with_absolute_paths(self, file: &Path) -> Self {
+        let folder = folder_of(file);
+        Self {
+            document: self
+                .document
+                .with_paths(|relative| path_clean::clean(folder.join(relative)).to_string_lossy().into()),
+            ..self
+        }
     }
 
     /// The name of the graph in the file at `path`.

@@ -9,7 +9,7 @@ use spinney_pipeline::{Figure, Form, Grower, Library, Opened, Update, Worker};
 
 fn walk(steps: u64) -> Document {
     let nodes = format!(r#""walk": (kind: "random_walk", values: {{"steps": {steps}, "form": "ribbon"}})"#);
-    Opened::named("walk", &format!("(nodes: {{{nodes}}})")).unwrap().document
+    Opened::named("walk", &format!("(nodes: {{{nodes}}})"), Library(&[])).unwrap().document
 }
 
 /// A worker, and the revisions of the pictures that it delivers.

@@ -14,6 +14,7 @@ mod readback;
 mod renderer;
 mod shadows;
 mod sky;
+mod surroundings;
 mod texture;
 mod upload;
 mod view;

@@ -18,6 +18,7 @@ use crate::motion::{Gait, Movements};
 use crate::painter::Painter;
 use crate::piece::Piece;
 use crate::pipelines::{Layouts, bind};
+use crate::surroundings::{plain, plinth};
 use crate::{Gpu, Moment, Playable, sky, texture};
 
 /// One primitive at all its placements.
@@ -171,6 +172,10 @@ impl Uploader {
             let (placements, instances) = (self.gpu.filled(&placements, BufferUsages::VERTEX), instances as u32);
             draws.extend(self.piece(primitive, allowed.min(1.0)).map(|piece| Draw { piece, placements, instances }));
         }
+        if let Some(piece) = model.terrain.as_deref().and_then(plinth).and_then(|sides| self.piece(&sides, 1.0)) {
+            let placements = self.gpu.filled(&[0.0f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0], BufferUsages::VERTEX);
+            draws.push(Draw { piece, placements, instances: 1 });
+        }
         let (gpu, layouts, known) = (self.gpu.clone(), self.layouts.clone(), std::mem::take(&mut self.levels));
         let crowd =
             (!model.scatters.is_empty()).then(|| Crowd::new(&gpu, &layouts, model, |level| self.level(level, &known)));
@@ -180,15 +185,7 @@ impl Uploader {
         self.textures.retain(|key, _| used.contains(key));
 
         let bounds = model.bounds();
-        let shade = sky::shade(model, bounds);
-        let shares: Vec<u8> = shade.cells().1.iter().map(|share| (share * 255.0 + 0.5) as u8).collect();
-        let [width, height, depth_or_array_layers] = shade.cells().0.to_array().map(|cells| cells as u32);
-        let descriptor = wgpu::TextureDescriptor {
-            size: wgpu::Extent3d { width, height, depth_or_array_layers },
-            dimension: wgpu::TextureDimension::D3,
-            ..texture::flat([1, 1], wgpu::TextureFormat::R8Unorm, wgpu::TextureUsages::TEXTURE_BINDING)
-        };
-
+        let (sky, sky_box) = sky::reach(&self.gpu, model, bounds);
         let colliders: Vec<Stroke> = model.colliders.iter().map(solid).collect();
         let bones = model.rig.as_ref().map(|rig| Vec::from_iter(rig.joints.iter().map(bone)));
         Uploaded {
@@ -203,8 +200,8 @@ impl Uploader {
             sun: model.sun,
             terrain: model.terrain.clone(),
             plain: plain(model),
-            sky: texture::filled(&self.gpu, &descriptor, &shares),
-            sky_box: shade.bounds(),
+            sky,
+            sky_box,
         }
     }
 
@@ -282,18 +279,6 @@ impl Uploader {
             [uniform.as_entire_binding(), color, normal, roughness, Sampler(&self.sampler)],
         )
     }
-}
-
-/// The colour of a land from far off: its grass's, or else its ground's.
-fn plain(land: &Model) -> Vec3 {
-    let mean = |colors: Vec<Vec3>| (!colors.is_empty()).then(|| colors.iter().sum::<Vec3>() / colors.len() as f32);
-    let blades = land.grass.iter().flat_map(|grass| &grass.meadow.tiles).flat_map(|tile| tile.tufts());
-    let ground = land.primitives().filter(|_| land.terrain.is_some()).flat_map(|piece| {
-        (0..piece.positions.len())
-            .step_by(37)
-            .map(|vertex| piece.material.color.linear() * piece.tint(vertex).factors())
-    });
-    mean(blades.map(|tuft| 0.4 * tuft.color.factors()).collect()).or_else(|| mean(ground.collect())).unwrap_or_default()
 }
 
 fn stroke(ends: [Vec3; 2], radii: [f32; 2], rotation: Quat) -> Stroke {

@@ -53,7 +53,7 @@ impl View {
             sun_from_world: std::array::from_fn(|at| cascades.get(at).map_or(Mat4::ZERO, |each| each.clip_from_world)),
             shadow_texels: std::array::from_fn(|at| cascades.get(at).map_or(0.0, |cascade| cascade.texel)).into(),
             eye: look.camera.eye(),
-            haze: terrain.map_or(0.0, |_| 1.0 / (900.0 + 1.5 * span)),
+            haze: terrain.map_or(0.0, |_| 1.0 / (900.0 + 2.0 * span)),
             to_sun: look.sun.direction(),
             span,
             sky_origin: model.sky_box.min,

@@ -11,7 +11,7 @@ fn saved_tree(folder: &Folder) -> Opened {
     graph(&format!("{TREE} lod lod middle=1500 far=300 resolution=128 scene<leaves"))
         .save(folder.path("tree.ron"))
         .unwrap();
-    Opened::file(&folder.path("tree.ron")).unwrap()
+    Opened::file(&folder.path("tree.ron"), spinney::LIBRARY).unwrap()
 }
 
 #[test]

@@ -55,11 +55,11 @@ impl Harness {
     }
 
     pub fn on(graph: &Graph) -> Self {
-        Self::new(Opened::named("test", &graph.to_ron().unwrap()).unwrap())
+        Self::new(Opened::named("test", &graph.to_ron().unwrap(), LIBRARY).unwrap())
     }
 
     pub fn on_file(path: &Path) -> Self {
-        Self::new(Opened::file(path).unwrap())
+        Self::new(Opened::file(path, LIBRARY).unwrap())
     }
 
     pub fn document(&self) -> Document {

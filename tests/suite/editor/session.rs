@@ -26,7 +26,7 @@ fn edited(folder: &Folder) -> Harness {
 
 #[test]
 fn a_tree_is_built_from_nothing_saved_reopened_and_exported_as_the_command_line_would() {
-    let (folder, mut ui) = (Folder::new(), Harness::new(Opened::empty()));
+    let (folder, mut ui) = (Folder::new(), Harness::new(Opened::empty(spinney::LIBRARY)));
     let places = [
         ("trunk", 20.0, 80.0),
         ("recurse", 220.0, 80.0),
@@ -48,7 +48,7 @@ fn a_tree_is_built_from_nothing_saved_reopened_and_exported_as_the_command_line_
     ui.press(CTRL, Key::Q);
     assert!(ui.closed);
 
-    let mut ui = Harness::new(Opened::empty());
+    let mut ui = Harness::new(Opened::empty(spinney::LIBRARY));
     choose(&mut ui, CTRL, Key::O, &folder, "tree.ron");
     assert!(ui.document() == document && ui.editor.model() == model);
     choose(&mut ui, CTRL, Key::E, &folder, "editor.glb");

@@ -1,5 +1,6 @@
 //! Numbers that vary over a plant: expressions, evaluated in batches where they are used.
 
+mod mask;
 mod noise;
 mod operation;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+pub use mask::Mask;
 pub use noise::Noise;
 pub use operation::Operation;
 
@@ -34,6 +36,8 @@ pub struct Site {
     pub altitude: f32,
     /// The degrees by which that terrain slopes there.
     pub slope: f32,
+    /// The share of the sky there that the crowns of earlier layers take.
+    pub shade: f32,
 }
 
 /// A number that a [`Site`] holds.
@@ -53,6 +57,8 @@ pub enum Attribute {
     Altitude,
     /// [`Site::slope`].
     Slope,
+    /// [`Site::shade`].
+    Shade,
 }
 
 /// One step of an expression. Indices name earlier steps.
@@ -62,6 +68,7 @@ enum Step {
     Attribute(Attribute),
     Random(Key),
     Noise(Noise),
+    Mask(Mask),
     Curve(usize, Curve),
     Operation(Operation, usize, usize),
 }
@@ -100,6 +107,11 @@ impl Field {
     /// Smooth noise through space, from 0 to 1.
     pub fn noise(noise: Noise) -> Self {
         Self::single(Step::Noise(noise))
+    }
+
+    /// A picture on the ground, from 0 to 1.
+    pub fn mask(mask: Mask) -> Self {
+        Self::single(Step::Mask(mask))
     }
 
     /// The height of `curve` at this field's value.
@@ -158,7 +170,7 @@ impl Field {
 
     /// Whether it reads anything of a site but its random key.
     pub fn reads_site(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step, Step::Attribute(_) | Step::Noise(_)))
+        self.steps.iter().any(|step| matches!(step, Step::Attribute(_) | Step::Noise(_) | Step::Mask(_)))
     }
 
     /// Whether it reads this attribute.
@@ -169,7 +181,7 @@ impl Field {
     /// What it needs to know of the world around a stem.
     pub fn reliance(&self) -> Reliance {
         let of_step = |step: &Step| match step {
-            Step::Noise(_) => Reliance::Position,
+            Step::Noise(_) | Step::Mask(_) => Reliance::Position,
             Step::Attribute(Attribute::Height) => Reliance::Vertical,
             _ => Reliance::Nothing,
         };
@@ -217,10 +229,12 @@ impl Step {
                     Attribute::Radius => site.radius,
                     Attribute::Altitude => site.altitude,
                     Attribute::Slope => site.slope,
+                    Attribute::Shade => site.shade,
                 }),
             ),
             Self::Random(key) => fill(row, sites.iter().map(|site| key.with(site.key.0).unit())),
             Self::Noise(noise) => noise.fill(sites.iter().map(|site| site.position), row),
+            Self::Mask(mask) => fill(row, sites.iter().map(|site| mask.at(site.position))),
             Self::Curve(input, curve) => fill(row, row_of(*input).iter().map(|&x| curve.at(x))),
             Self::Operation(operation, a, b) => operation.fill(row_of(*a), row_of(*b), row),
         }
@@ -235,6 +249,10 @@ impl Hash for Step {
             Self::Attribute(attribute) => attribute.hash(state),
             Self::Random(key) => key.hash(state),
             Self::Noise(noise) => (noise.key, noise.size.to_bits(), noise.octaves).hash(state),
+            Self::Mask(mask) => {
+                (mask.image.digest(), [mask.origin, mask.size].map(|pair| pair.to_array().map(f32::to_bits)))
+                    .hash(state)
+            }
             Self::Curve(input, curve) => (input, curve).hash(state),
             Self::Operation(operation, a, b) => (operation, a, b).hash(state),
         }

@@ -1,6 +1,6 @@
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use crate::Bounds;
+use crate::{Bounds, Error, limits};
 
 /// A mesh as ground, with its triangles sorted into square buckets in X and Z.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +18,21 @@ pub struct Facets {
 }
 
 impl Facets {
+    /// The same as [`Facets::new`], for a mesh that nothing has checked.
+    pub fn checked(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Result<Self, Error> {
+        limits::TRIANGLES.check(triangles.len() as f64, "the size of the terrain")?;
+        let why = if triangles.is_empty() {
+            "the terrain has no triangles"
+        } else if triangles.as_flattened().iter().any(|&corner| corner as usize >= positions.len()) {
+            "a triangle of the terrain names a vertex that is not there"
+        } else if !positions.iter().all(|position| position.abs().cmplt(Vec3::splat(1e7)).all()) {
+            "a vertex of the terrain is not a number, or lies too far away"
+        } else {
+            return Ok(Self::new(positions, triangles));
+        };
+        Err(Error::Invalid(why.into()))
+    }
+
     /// Every corner of `triangles` must be one of `positions`.
     pub fn new(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
         let bounds = Bounds::around(positions.iter().copied());
@@ -46,17 +61,6 @@ impl Facets {
             }
         }
         Self { positions, triangles, origin, side, buckets, starts, members }
-    }
-
-    /// The heights that count as altitudes 0 and 1. They are rounded, and pass over the extremes, so that one new hill
-    /// does not change the altitude of everything else.
-    pub fn span(&self) -> [f32; 2] {
-        let mut heights: Vec<f32> = self.positions.iter().map(|position| position.y).collect();
-        let spared = heights.len() / 50;
-        let [low, high] =
-            [spared, heights.len() - 1 - spared].map(|rank| *heights.select_nth_unstable_by(rank, f32::total_cmp).1);
-        let step = libm::exp2f(libm::log2f((high - low).max(1e-3)).floor()) / 4.0;
-        [(low / step).floor() * step, (high / step).ceil() * step]
     }
 
     pub(super) fn height_at(&self, place: Vec2) -> Option<f32> {

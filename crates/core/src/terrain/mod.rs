@@ -37,7 +37,7 @@ pub struct Terrain {
     pub surface: Surface,
     /// The box around it.
     pub bounds: Bounds,
-    /// The heights that count as altitudes 0 and 1.
+    /// The heights that count as altitudes 0 and 1. Where they are equal, all is at one half.
     pub span: [f32; 2],
     /// Its look.
     pub cover: Cover,
@@ -53,6 +53,17 @@ impl Terrain {
             Surface::Facets(facets) => Bounds::around(facets.positions.iter().copied()),
         };
         Self { surface, bounds, span, cover, exported: true }
+    }
+
+    /// The span of ground that has these heights. It is rounded, and passes over the extremes, so that one new hill does
+    /// not change the altitude of everything else.
+    pub fn span_of(heights: impl Iterator<Item = f32>) -> [f32; 2] {
+        let mut heights: Vec<f32> = heights.filter(|height| !height.is_nan()).collect();
+        let Some(last) = heights.len().checked_sub(1) else { return [0.0; 2] };
+        let [low, high] =
+            [last / 50, last - last / 50].map(|rank| *heights.select_nth_unstable_by(rank, f32::total_cmp).1);
+        let step = libm::exp2f(libm::log2f((high - low).max(1e-3)).floor()) / 4.0;
+        [(low / step).floor() * step, (high / step).ceil() * step]
     }
 
     /// The height of its highest triangle at a place in X and Z; none beyond its edge or in a hole.
@@ -79,7 +90,13 @@ impl Terrain {
     #[inline]
     pub fn site(&self, key: Key, position: Vec3, normal: Vec3) -> Site {
         let ([low, high], slope) = (self.span, libm::acosf(normal.y.abs().min(1.0)).to_degrees());
-        Site { key, position, slope, altitude: (position.y - low) / (high - low).max(1e-6), ..Site::default() }
+        Site {
+            key,
+            position,
+            slope,
+            altitude: if high > low { ((position.y - low) / (high - low)).clamp(0.0, 1.0) } else { 0.5 },
+            ..Site::default()
+        }
     }
 
     /// Where a ray first meets it.

@@ -26,10 +26,8 @@ pub fn adding(
     match wire {
         Some(End::Output(from)) => {
             let given = document.output_type(from)?;
-            let fitting = declaration
-                .params
-                .iter()
-                .filter(|param| param.spec.kind != Type::ExposedName && given.fits(param.spec.kind.wire()));
+            let fitting =
+                declaration.params.iter().filter(|param| !param.decides && given.fits(param.spec.kind.wire()));
             let pin = fitting.min_by_key(|param| !param.featured)?.key;
             edits.push(Edit::Connect { from: from.clone(), to: id.clone(), pin: pin.into() });
         }
@@ -37,6 +35,10 @@ pub fn adding(
             let param = document.declaration(to)?.param(pin).ok()?;
             if matches!(declaration.output, Output::Fixed(given) if !given.fits(param.spec.kind.wire())) {
                 return None;
+            }
+            if let Output::Chosen(key, types) = declaration.output {
+                let (option, _) = types.iter().find(|(_, given)| given.fits(param.spec.kind.wire()))?;
+                edits.push(Edit::Set { id: id.clone(), key: key.into(), value: (*option).into() });
             }
             exposed =
                 (param.key, Spec { default: document.nodes()[to].values.get(pin).cloned(), ..param.spec.clone() });

@@ -7,7 +7,7 @@ use egui_node_graph2::{
     AnyParameterId, DataTypeTrait, Graph, NodeDataTrait, NodeId, NodeResponse, UserResponseTrait, WidgetValueTrait,
 };
 use egui_phosphor::regular as icons;
-use spinney_graph::{Category, Document, Literal, Problem, Spec, Type, WireType};
+use spinney_graph::{Category, Document, Literal, Problem, Spec, WireType};
 use spinney_pipeline::NodeReport;
 
 use crate::live::milliseconds;
@@ -76,7 +76,7 @@ pub fn rows(document: &Document, id: &str) -> Vec<Row> {
         let value = node.values.get(param.key).filter(|_| !node.wires.contains_key(param.key));
         Row {
             key: param.key.into(),
-            pin: (param.spec.kind != Type::ExposedName).then_some(Pin(Some(param.spec.kind.wire()))),
+            pin: (!param.decides).then_some(Pin(Some(param.spec.kind.wire()))),
             many: param.many,
             value: value.map(|value| (format!("{id}.{}", param.key), param.spec.clone(), value.clone())),
             help: param.spec.help.clone(),

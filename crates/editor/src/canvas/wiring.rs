@@ -2,7 +2,7 @@
 
 use egui::epaint::CubicBezierShape;
 use egui::{Color32, Id, Pos2, Rect, RichText, Shape, Stroke, Ui, vec2};
-use spinney_graph::{Document, Edit, Type};
+use spinney_graph::{Document, Edit};
 
 use super::camera::Camera;
 use super::card;
@@ -167,7 +167,7 @@ impl LooseWire {
     fn drop_on_body(&self, document: &Document, from: &str, id: &str) -> Dropped {
         let (given, params) =
             (document.output_type(from), document.declaration(id).into_iter().flat_map(|kind| &kind.params));
-        let params = params.filter(|param| param.spec.kind != Type::ExposedName && document.nodes()[id].uses(param));
+        let params = params.filter(|param| !param.decides && document.nodes()[id].uses(param));
         let entries =
             params.filter(|param| given.is_none_or(|given| given.fits(param.spec.kind.wire()))).map(|param| {
                 let edits = self.plugged(document, &End::Input(id.into(), param.key.into()))?;

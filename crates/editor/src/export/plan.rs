@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use spinney_pipeline::{Export, Format, Opened, Target, write_atomically};
+use spinney_pipeline::{Export, Opened, Target, write_atomically};
 
 use crate::session::Session;
 
@@ -62,9 +62,10 @@ impl Plan {
     pub fn export(&self, session: &Session) -> Export {
         let mut destination = session.folder().join(self.destination.trim());
         let names_a_folder = destination.is_dir() || destination.to_string_lossy().ends_with(std::path::is_separator);
-        if !self.is_one_file() && Format::of(&destination).is_none() {
+        let names_a_file = Export::to(&destination).is_one_file();
+        if !self.is_one_file() && !names_a_file {
             destination.push("");
-        } else if !names_a_folder && Format::of(&destination).is_none() {
+        } else if !names_a_folder && !names_a_file {
             destination.add_extension("glb");
         }
         Export {
@@ -79,7 +80,7 @@ impl Plan {
         let destination = self.export(session).destination;
         destination
             .parent()
-            .filter(|_| Format::of(&destination).is_some())
+            .filter(|_| Export::to(&destination).is_one_file())
             .map_or_else(|| destination.clone(), Into::into)
     }
 

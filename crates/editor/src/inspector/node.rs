@@ -79,7 +79,7 @@ fn value(ui: &mut Ui, rows: &mut Rows<'_>, document: &Document, id: &str, param:
             rows.set(&target, default.clone());
             ui.close_menu();
         }
-        if ui.button("Expose on the graph").clicked() {
+        if ui.add_enabled(!param.decides, Button::new("Expose on the graph")).clicked() {
             rows.session.apply(canvas::exposing(document, id, param));
             ui.close_menu();
         }

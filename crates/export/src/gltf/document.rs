@@ -1,6 +1,6 @@
 //! The glTF scene: the first level of detail, with the others hung on it, and its rig and colliders.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use gltf_json::{Index, Node, Root, Scene};
 use serde_json::json;
 use serde_json::value::to_raw_value;
@@ -43,7 +43,11 @@ pub fn assemble<'a>(asset: &'a Asset, origin: &Origin, store: Store<'_>) -> Resu
     }
     let Assembly { mut root, mut buffer, .. } = file;
     hang_levels(&mut root, &tops, &levels, first.bounds().size())?;
-    first.grass.iter().filter_map(|grass| grass.wave).for_each(|gusts| wave::animate(&mut root, &mut buffer, gusts));
+    first
+        .grass
+        .iter()
+        .filter_map(|grass| grass.wave)
+        .for_each(|gusts| wave::animate(&mut root, &mut buffer, gusts, first.bounds().centre().xz()));
     // glTF wants a skinned node at the top of its scene.
     let joints = first.rig.as_ref().map(|rig| rig::bind(&mut root, &mut buffer, rig, tops[0]));
     let trunks = first.scatters.iter().filter(|_| !compact).flat_map(|scatter| scatter.lowest_trunks());

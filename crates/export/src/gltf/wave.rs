@@ -1,9 +1,9 @@
 //! The clip `wind-loop`: each tile passes through its morph targets in turn, later the further downwind it stands.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use gltf_json::accessor::Type;
 use gltf_json::animation::Property;
-use gltf_json::{Index, Root};
+use gltf_json::{Index, Node, Root};
 use spinney_core::Wave;
 
 use super::buffer::Buffer;
@@ -12,16 +12,20 @@ use super::rig::add_animation;
 /// Keys in a loop. Tiles lag by whole keys, so that they can share their tracks.
 const STEPS: usize = 16;
 
-/// Animates every node whose mesh has morph targets.
-pub fn animate(root: &mut Root, buffer: &mut Buffer<'_>, wave: Wave) {
+/// Some importers copy a mesh for each node that is animated.
+const MOST_TILES: usize = 4000;
+
+/// Animates the nodes whose meshes have morph targets: of very many, those nearest to `middle`.
+pub fn animate(root: &mut Root, buffer: &mut Buffer<'_>, wave: Wave, middle: Vec2) {
     let (mut tracks, mut outputs) = ([None; STEPS], Vec::new());
-    for index in 0..root.nodes.len() {
-        let node = &root.nodes[index];
-        let Some(poses) = node.mesh.and_then(|mesh| root.meshes[mesh.value()].weights.as_ref().map(Vec::len)) else {
-            continue;
-        };
-        let [x, _, z] = node.translation.unwrap_or_default();
-        let lag = ((wave.lag.dot(Vec2::new(x, z)) * STEPS as f32).round() as i64).rem_euclid(STEPS as i64) as usize;
+    let tile = |(index, node): (usize, &Node)| {
+        let poses = root.meshes[node.mesh?.value()].weights.as_ref()?.len();
+        Some((index, poses, Vec3::from(node.translation.unwrap_or_default()).xz()))
+    };
+    let mut tiles = Vec::from_iter(root.nodes.iter().enumerate().filter_map(tile));
+    tiles.sort_by(|a, b| a.2.distance_squared(middle).total_cmp(&b.2.distance_squared(middle)));
+    for (index, poses, place) in tiles.into_iter().take(MOST_TILES) {
+        let lag = ((wave.lag.dot(place) * STEPS as f32).round() as i64).rem_euclid(STEPS as i64) as usize;
         // Poses that are evenly spread over a turn, weighted so, give a true sine between them.
         let weight = |key: usize, pose: usize| {
             let turn = ((key + STEPS - lag) % STEPS) as f32 / STEPS as f32 - pose as f32 / poses as f32;

@@ -16,7 +16,7 @@ macro_rules! node {
 
         pub(crate) fn declaration() -> $crate::Declaration {
             $crate::Declaration {
-                kind: stringify!($kind),
+                kind: stringify!($kind).trim_start_matches("r#"),
                 help: concat!($($help),+).trim(),
                 category: $crate::Category::$category,
                 icon: $icon,

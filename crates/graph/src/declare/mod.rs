@@ -25,6 +25,8 @@ pub enum Category {
     Arrange,
     /// Makes the ground, and covers it.
     Ground,
+    /// Makes species of a plant, and places them.
+    Species,
     /// Makes a finished plant move, and readies it for a game.
     Scene,
     /// Makes numbers that vary.
@@ -40,6 +42,8 @@ pub enum Output {
     Fixed(WireType),
     /// That of the exposed parameter which the node names.
     Exposed,
+    /// That which goes with the option chosen for this parameter.
+    Chosen(&'static str, &'static [(&'static str, WireType)]),
 }
 
 impl From<WireType> for Output {
@@ -72,6 +76,20 @@ impl Declaration {
     pub fn param(&self, key: &str) -> Result<&Param, String> {
         let keys = self.params.iter().map(|param| param.key);
         self.params.iter().find(|param| param.key == key).ok_or_else(|| unknown("parameter", key, keys))
+    }
+
+    /// Whether it uses another graph, whose exposed parameters are then its pins too.
+    pub fn uses_graph(&self) -> bool {
+        self.params.iter().any(|param| param.decides && param.key == Param::LIBRARY)
+    }
+
+    /// The key of the pin for a parameter that that graph exposes.
+    pub(crate) fn pin_for(&self, exposed: &str) -> String {
+        if self.params.iter().any(|own| own.decides && own.key == exposed) {
+            format!("its_{exposed}")
+        } else {
+            exposed.into()
+        }
     }
 
     /// The first sentence of its help.

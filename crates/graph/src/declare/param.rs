@@ -18,7 +18,7 @@ pub trait Choice: Copy + PartialEq + 'static {
 
 choice!(impl Attribute {
     AlongStem = "along_stem", AlongParent = "along_parent", Height = "height", Order = "order", Radius = "radius",
-    Altitude = "altitude", Slope = "slope",
+    Altitude = "altitude", Slope = "slope", Shade = "shade",
 });
 
 choice!(impl End { Pointed = "pointed", Domed = "domed", Broken = "broken" });
@@ -45,9 +45,23 @@ pub struct Param {
     pub when: Option<(&'static str, Vec<&'static str>)>,
     /// It applies only while nothing is wired to this pin.
     pub unless_wired: Option<&'static str>,
+    /// It applies only while the named count is above this.
+    pub listed: Option<(&'static str, usize)>,
+    /// Whether it decides the node's type or its pins, and so takes no wire.
+    pub decides: bool,
 }
 
 impl Param {
+    /// The key of the parameter with which a node names a library graph to use.
+    pub const LIBRARY: &str = "library";
+    /// The same for a graph file.
+    pub const FILE: &str = "file";
+
+    /// The pin for a parameter that a graph exposes.
+    pub(crate) fn of_exposed(key: &'static str, spec: Spec) -> Self {
+        Self { key, spec, ..Self::number(0.0).featured() }
+    }
+
     fn new(kind: Type, default: Option<Literal>) -> Self {
         Self {
             key: "",
@@ -57,6 +71,8 @@ impl Param {
             along_stem: false,
             when: None,
             unless_wired: None,
+            listed: None,
+            decides: false,
         }
     }
 
@@ -127,7 +143,7 @@ impl Param {
 
     /// The name of one of the graph's exposed parameters.
     pub fn exposed_name() -> Self {
-        Self::new(Type::ExposedName, Some("".into()))
+        Self::new(Type::ExposedName, Some("".into())).deciding()
     }
 
     /// Sets the hard range, and the slider's to match.
@@ -182,6 +198,18 @@ impl Param {
     #[must_use]
     pub fn unless_wired(self, pin: &'static str) -> Self {
         Self { unless_wired: Some(pin), ..self }
+    }
+
+    /// Makes it the entry at `place` of a list whose length is the parameter `count`.
+    #[must_use]
+    pub fn listed(self, count: &'static str, place: usize) -> Self {
+        Self { listed: Some((count, place)), ..self }
+    }
+
+    /// Says that it decides the node's type or its pins.
+    #[must_use]
+    pub fn deciding(self) -> Self {
+        Self { decides: true, ..self }
     }
 
     #[doc(hidden)]

@@ -33,7 +33,7 @@ pub enum Type {
 
 impl Type {
     /// The types that a graph can expose, by their names in files.
-    pub const EXPOSABLE: [(&str, Self); 16] = [
+    pub const EXPOSABLE: [(&str, Self); 17] = [
         ("number", Self::Number),
         ("integer", Self::Integer),
         ("shape", Self::Shape),
@@ -49,6 +49,7 @@ impl Type {
         ("organ", Self::Pin(WireType::Organ)),
         ("plant", Self::Pin(WireType::Plant)),
         ("terrain", Self::Pin(WireType::Terrain)),
+        ("species", Self::Pin(WireType::Species)),
         ("scene", Self::Pin(WireType::Scene)),
     ];
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use spinney_core::Key;
 
 use super::{Document, Node, Position};
-use crate::{Declaration, Literal, Problem, Spec, unknown};
+use crate::{Declaration, Literal, Param, Problem, Spec, unknown};
 
 /// One change to a document. Every interface makes its changes through these.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,7 +57,14 @@ impl Node {
     pub(crate) fn new(id: &str, kind: &str, declaration: Option<&Declaration>) -> Self {
         let params = declaration.into_iter().flat_map(|declaration| &declaration.params);
         let values = params.filter_map(|param| Some((param.key.into(), param.spec.default.clone()?))).collect();
-        Self { kind: kind.into(), salt: Key::named(id).0 >> 24, note: String::new(), values, wires: BTreeMap::new() }
+        Self {
+            kind: kind.into(),
+            salt: Key::named(id).0 >> 24,
+            note: String::new(),
+            values,
+            wires: BTreeMap::new(),
+            pins: Default::default(),
+        }
     }
 }
 
@@ -77,6 +84,7 @@ impl Document {
                 let declaration = self.catalog.find(&kind).map_err(|message| Problem::new(&[], message))?;
                 refuse_taken(&self.nodes, "a node", &id)?;
                 self.nodes.insert(id.clone(), Arc::new(Node::new(&id, &kind, Some(declaration))));
+                self.relink(&id)?;
             }
             Edit::Remove(ids) => self.replace_ids(&ids, None)?,
             Edit::Rename { id, to } if id == to => self.node(&id).map(drop)?,
@@ -92,7 +100,10 @@ impl Document {
                 let spec = self.spec_of(&id, &key)?;
                 let values = &mut self.node_mut(&id)?.values;
                 let value = spec.coerce(value, values.get(&key));
-                values.insert(key, value);
+                let is_another = values.insert(key.clone(), value.clone()) != Some(value);
+                if (key == Param::LIBRARY && is_another) || key == Param::FILE {
+                    self.relink(&id)?;
+                }
             }
             Edit::Note { id, note } => self.node_mut(&id)?.note = note,
             Edit::Salt { id, salt } => self.node_mut(&id)?.salt = salt,
@@ -184,7 +195,8 @@ impl Document {
     }
 
     pub(super) fn spec_of(&self, id: &str, key: &str) -> Result<&'static Spec, Problem> {
-        let param = self.catalog.find(&self.node(id)?.kind).and_then(|declaration| declaration.param(key));
+        let declaration = self.catalog.find(&self.node(id)?.kind).map(|kind| self.declaration(id).unwrap_or(kind));
+        let param = declaration.and_then(|declaration| declaration.param(key));
         Ok(&param.map_err(|message| Problem::new(&["nodes", id], message))?.spec)
     }
 

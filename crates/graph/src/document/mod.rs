@@ -2,6 +2,7 @@
 
 mod edit;
 mod history;
+mod inner;
 mod overrides;
 mod validate;
 
@@ -10,6 +11,8 @@ use std::sync::Arc;
 
 pub use edit::Edit;
 pub use history::History;
+pub(crate) use inner::Kept;
+pub use inner::Shelf;
 
 use crate::file::Comment;
 use crate::{Catalog, Category, Declaration, Literal, Output, Param, Spec, Type, WireType};
@@ -30,6 +33,7 @@ pub struct Node {
     pub values: BTreeMap<String, Literal>,
     /// The ids of the nodes wired into each pin; never an empty list.
     pub wires: BTreeMap<String, Vec<String>>,
+    pub(crate) pins: inner::Pins,
 }
 
 impl Node {
@@ -48,7 +52,12 @@ impl Node {
 
     /// Whether `param` applies, given the node's choices. A wired choice could be anything.
     pub fn uses(&self, param: &Param) -> bool {
+        let is_listed = |(count, place): (&str, usize)| {
+            self.wires.contains_key(count)
+                || matches!(self.values.get(count), Some(Literal::Number(length)) if *length > place as f64)
+        };
         !param.unless_wired.is_some_and(|pin| self.wires.contains_key(pin))
+            && param.listed.is_none_or(is_listed)
             && param.when.as_ref().is_none_or(|(key, options)| {
                 self.wires.contains_key(*key) || self.text(key).is_some_and(|chosen| options.contains(&chosen))
             })
@@ -64,13 +73,16 @@ pub struct Document {
     pub(crate) nodes: BTreeMap<String, Arc<Node>>,
     pub(crate) layout: BTreeMap<String, Position>,
     pub(crate) comments: Arc<Vec<Comment>>,
+    /// The library graphs that it uses or has used, by name.
+    pub(crate) copies: BTreeMap<String, Arc<Kept>>,
+    shelf: Option<Arc<dyn Shelf>>,
 }
 
 impl Document {
     /// An empty graph that may use the nodes of `catalog`.
     pub fn new(catalog: &'static Catalog) -> Self {
         let (exposed, nodes, layout, comments) = Default::default();
-        Self { catalog, seed: 1, exposed, nodes, layout, comments }
+        Self { catalog, seed: 1, exposed, nodes, layout, comments, copies: BTreeMap::new(), shelf: None }
     }
 
     /// The kinds of node that it may use.
@@ -100,7 +112,8 @@ impl Document {
 
     /// The declaration of the node `id`, unless its kind is unknown.
     pub fn declaration(&self, id: &str) -> Option<&'static Declaration> {
-        self.catalog.get(&self.nodes.get(id)?.kind)
+        let node = self.nodes.get(id)?;
+        node.pins.0.or_else(|| self.catalog.get(&node.kind))
     }
 
     /// The id of its output node.
@@ -124,6 +137,9 @@ impl Document {
     pub fn output_type(&self, id: &str) -> Option<WireType> {
         match self.declaration(id)?.output {
             Output::Fixed(wire) => Some(wire),
+            Output::Chosen(key, types) => {
+                types.iter().find(|(option, _)| self.nodes[id].text(key) == Some(option)).map(|pair| pair.1)
+            }
             Output::Exposed => Some(self.exposed.get(self.exposed_name(id)?.1)?.kind.wire()),
         }
     }
@@ -150,7 +166,7 @@ impl Document {
             spec.default = spec.default.as_ref().and_then(|value| visit(spec, value)).or(spec.default.take());
         }
         for node in document.nodes.values_mut() {
-            for param in self.catalog.get(&node.kind).into_iter().flat_map(|kind| &kind.params) {
+            for param in node.pins.0.or(self.catalog.get(&node.kind)).into_iter().flat_map(|kind| &kind.params) {
                 if let Some(path) = node.values.get(param.key).and_then(|value| visit(&param.spec, value)) {
                     Arc::make_mut(node).values.insert(param.key.into(), path);
                 }

@@ -23,12 +23,7 @@ impl Document {
                 );
                 return Err(Problem::new(&["nodes", id, "salt"], why));
             }
-            let declaration = self.catalog.get(&node.kind);
-            declaration.map_or(Ok(()), |declaration| self.check_values(id, node, declaration))?;
-            for (pin, sources) in &node.wires {
-                self.check_wires(declaration, pin, sources)
-                    .map_err(|why| Problem::new(&["nodes", id, "wires", pin], why))?;
-            }
+            self.check_node(id)?;
         }
         if let [first, second, ..] = self.outputs().collect::<Vec<_>>()[..] {
             return Err(Problem::new(
@@ -39,14 +34,33 @@ impl Document {
         self.flow_order().map(drop)
     }
 
+    pub(super) fn check_node(&self, id: &str) -> Result<(), Problem> {
+        let (node, declaration) = (&self.nodes[id], self.declaration(id));
+        // Until its graph has been read, any key might be one of its pins.
+        let is_open = |key: &str| {
+            node.pins.0.is_none() && declaration.is_some_and(|kind| kind.uses_graph() && kind.param(key).is_err())
+        };
+        declaration.map_or(Ok(()), |declaration| self.check_values(id, node, declaration, is_open))?;
+        node.wires.iter().try_for_each(|(pin, sources)| {
+            self.check_wires(declaration.filter(|_| !is_open(pin)), pin, sources)
+                .map_err(|why| Problem::new(&["nodes", id, "wires", pin], why))
+        })
+    }
+
     pub(crate) fn check_node_count(count: usize) -> Result<(), Problem> {
         limits::NODES
             .check(count as f64, "the number of nodes")
             .map_err(|error| Problem::new(&["nodes"], error.to_string()))
     }
 
-    fn check_values(&self, id: &str, node: &Node, declaration: &Declaration) -> Result<(), Problem> {
-        for (key, value) in &node.values {
+    fn check_values(
+        &self,
+        id: &str,
+        node: &Node,
+        declaration: &Declaration,
+        is_open: impl Fn(&str) -> bool,
+    ) -> Result<(), Problem> {
+        for (key, value) in node.values.iter().filter(|(key, _)| !is_open(key)) {
             let checked = declaration.param(key).and_then(|param| param.spec.check(key, value));
             checked.map_err(|why| Problem::new(&["nodes", id, "values", key], why))?;
         }
@@ -59,13 +73,18 @@ impl Document {
         }
     }
 
-    fn check_wires(&self, declaration: Option<&Declaration>, pin: &str, sources: &[String]) -> Result<(), String> {
+    pub(super) fn check_wires(
+        &self,
+        declaration: Option<&Declaration>,
+        pin: &str,
+        sources: &[String],
+    ) -> Result<(), String> {
         if let Some(missing) = sources.iter().find(|source| !self.nodes.contains_key(*source)) {
             return Err(unknown("node", missing, self.nodes.keys().map(String::as_str)));
         }
         let Some(declaration) = declaration else { return Ok(()) };
         let param = declaration.param(pin)?;
-        if param.spec.kind == Type::ExposedName {
+        if param.decides {
             return Err(format!("`{pin}` decides the node's type, so it takes no wire"));
         }
         if sources.len() > 1 && !param.many {

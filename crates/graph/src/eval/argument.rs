@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use glam::Vec3;
-use spinney_core::{Color, Curve, Field, Scene, Site, Variant};
+use spinney_core::{Color, Curve, Digest, Field, Scene, Site, Variant};
 
 use super::{Call, Failure, Override};
 use crate::{Param, Value, WireType};
@@ -21,8 +21,11 @@ fn each<T: TryFrom<Value, Error = WireType>>(
     param: &Param,
     replaced: Override,
 ) -> impl Iterator<Item = Result<T, Failure>> {
-    let mistyped = move |given: WireType| Failure::new(format!("`{}` cannot take {}", param.key, given.with_article()));
-    call.values(param, replaced).map(move |value| T::try_from(value?).map_err(mistyped))
+    call.values(param, replaced).map(move |value| carried(param, value?))
+}
+
+fn carried<T: TryFrom<Value, Error = WireType>>(param: &Param, value: Value) -> Result<T, Failure> {
+    T::try_from(value).map_err(|given| Failure::new(format!("`{}` cannot take {}", param.key, given.with_article())))
 }
 
 fn unwired(param: &Param) -> Failure {
@@ -35,7 +38,10 @@ fn one<T: TryFrom<Value, Error = WireType>>(call: &Call<'_>, param: &Param) -> R
 
 /// A wired field as one number for the whole plant.
 fn scalar(call: &Call<'_>, param: &Param) -> Result<f32, Failure> {
-    let field: Field = one(call, param)?;
+    constant(&one(call, param)?, param)
+}
+
+fn constant(field: &Field, param: &Param) -> Result<f32, Failure> {
     if field.reads_site() {
         let key = param.key;
         return Err(Failure::new(format!(
@@ -136,6 +142,21 @@ impl<T: TryFrom<Value, Error = WireType>> Deferred<T> {
         each(call, self.param, replaced).next().transpose()
     }
 
+    /// How many wires it has.
+    pub fn wires(&self, call: &Call<'_>) -> usize {
+        call.sources(self.param).len()
+    }
+
+    /// The input on one of them, with parts of the context replaced.
+    pub fn nth(&self, call: &Call<'_>, index: usize, replaced: Override) -> Result<T, Failure> {
+        carried(self.param, call.wire(self.param, index, replaced).ok_or_else(|| unwired(self.param))??)
+    }
+
+    /// Equal for two pins that the same nodes feed.
+    pub fn recipe(&self, call: &Call<'_>) -> Digest {
+        call.recipes(self.param)
+    }
+
     /// The inputs of a pin that takes many, one at a time, so that a limit can stop them early.
     pub fn each(&self, call: &Call<'_>) -> impl Iterator<Item = Result<T, Failure>> {
         each(call, self.param, Override::default())
@@ -147,5 +168,14 @@ impl Deferred<Arc<Scene>> {
     pub fn variant(&self, call: &Call<'_>, replaced: Override) -> Result<Option<Variant>, Failure> {
         let identity = call.wired(self.param, replaced).next().transpose()?.map(|input| input.identity);
         Ok(self.under(call, replaced)?.zip(identity).map(|(scene, identity)| Variant { scene, identity }))
+    }
+}
+
+impl Deferred<Field> {
+    /// One number, with parts of the context replaced. A trait may stray past the hard range, and is held within it.
+    pub fn number(&self, call: &Call<'_>, replaced: Override) -> Result<f32, Failure> {
+        let ([min, max], field) =
+            (self.param.spec.range, self.under(call, replaced)?.ok_or_else(|| unwired(self.param))?);
+        Ok(constant(&field, self.param)?.clamp(min as f32, max as f32))
     }
 }

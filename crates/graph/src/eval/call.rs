@@ -5,13 +5,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::Vec3;
+use spinney_core::terrain::Facets;
 use spinney_core::{Cancel, Digest, Field, Key, limits};
 
 use super::context::{Reading, Usage};
 use super::run::Enclosure;
 use super::{Argument, Context, Evaluated, Failure, Genome, Override, Run};
 use crate::declare::Choice;
-use crate::{Declaration, Literal, Node, Param, Problem, Value, unknown};
+use crate::file::parse_literal;
+use crate::{Declaration, Document, Literal, Node, Param, Problem, Value, unknown};
 
 /// One node being evaluated: its way to its inputs, its context and the outside world.
 ///
@@ -20,7 +22,6 @@ pub struct Call<'a> {
     run: &'a Run<'a>,
     node: &'a Node,
     declaration: &'static Declaration,
-    recipe: Digest,
     context: Context,
     usage: RefCell<Usage>,
     /// Time spent in other nodes.
@@ -28,14 +29,8 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    pub(super) fn new(
-        run: &'a Run<'a>,
-        node: &'a Node,
-        declaration: &'static Declaration,
-        recipe: Digest,
-        context: Context,
-    ) -> Self {
-        Self { run, node, declaration, recipe, context, usage: RefCell::default(), waited: Cell::default() }
+    pub(super) fn new(run: &'a Run<'a>, node: &'a Node, declaration: &'static Declaration, context: Context) -> Self {
+        Self { run, node, declaration, context, usage: RefCell::default(), waited: Cell::default() }
     }
 
     pub(super) fn finish(self) -> (Usage, Duration) {
@@ -49,14 +44,34 @@ impl<'a> Call<'a> {
 
     /// The key of the node's random draws: the seed and its salt.
     pub fn key(&self) -> Key {
-        self.usage.borrow_mut().seed = true;
-        Key::default().with(self.context.seed).with(self.node.salt)
+        Key::default().with(self.seed()).with(self.node.salt)
     }
 
     /// The genome of the individual being grown.
     pub fn genome(&self) -> Option<Genome> {
         self.usage.borrow_mut().genome = true;
         self.context.genome
+    }
+
+    /// The same, or outside a species one that the seed draws, which is the same for every node.
+    pub fn genome_or_stray(&self) -> Genome {
+        self.genome().unwrap_or_else(|| {
+            let individual = Key::named("stray").with(self.seed());
+            Genome { genes: [individual.unit(); 2], individual }
+        })
+    }
+
+    /// The seed itself.
+    pub fn seed(&self) -> u64 {
+        self.usage.borrow_mut().seed = true;
+        self.context.seed
+    }
+
+    /// The mesh that the program has given for the ground, if any.
+    pub fn ground(&self) -> Option<Arc<Facets>> {
+        let given = self.run.files.ground();
+        self.usage.borrow_mut().read.insert(Reading::Ground, Digest::of(given.as_ref().map(|given| given.digest)));
+        given.map(|given| given.value)
     }
 
     /// The flag to check inside long loops.
@@ -74,18 +89,23 @@ impl<'a> Call<'a> {
         Ok(contents.value)
     }
 
-    /// The result of another graph under this context, with `inputs` for its exposed parameters.
-    pub fn graph(&self, name: &str, inputs: BTreeMap<String, Value>) -> Result<Value, Failure> {
+    /// The result of another graph under this context. Each of the node's parameters that decides nothing is one that it exposes.
+    pub fn graph(&self, name: &str) -> Result<Value, Failure> {
         let mut trail = self.run.enclosure.trail.clone();
         if trail.iter().any(|outer| outer == name) {
             return Err(Failure::new(format!("the graph `{name}` includes itself")));
         }
         trail.push(name.into());
         limits::NESTING.check(trail.len() as f64, "how deeply graphs use one another")?;
-        let identity = Some(self.usage.borrow().identity(self.recipe, self.context));
-        let contents = self.run.files.graph(name).map_err(Failure::new)?;
-        self.usage.borrow_mut().read.insert(Reading::Graph(name.into()), contents.digest);
-        let inner = self.run.nested(&contents.value, Enclosure { inputs, identity, trail });
+        let document = match self.run.document.copies.get(name).filter(|_| self.node.graph_file().is_none()) {
+            Some(kept) => kept.document.clone(),
+            None => {
+                let contents = self.run.files.graph(name).map_err(Failure::new)?;
+                self.usage.borrow_mut().read.insert(Reading::Graph(name.into()), contents.digest);
+                contents.value
+            }
+        };
+        let inner = self.run.nested(&document, Enclosure { inputs: self.inputs_of(&document)?, trail });
         let result = inner.output_id().and_then(|output| self.pull(&inner, output, Override::default()));
         self.run.cancel.check()?;
         // The inner graph's ids mean nothing out here, so the failure becomes this node's.
@@ -94,11 +114,42 @@ impl<'a> Call<'a> {
             .map_err(|failure| Failure::new(format!("in `{name}`, {}", Problem::from(failure))))
     }
 
+    /// They are checked again, since a file may have changed since the node was given its pins.
+    fn inputs_of(&self, inner: &Document) -> Result<BTreeMap<String, (Value, Digest)>, Failure> {
+        let pins: BTreeMap<String, _> =
+            inner.exposed().iter().map(|exposed| (self.declaration.pin_for(exposed.0), exposed)).collect();
+        let given =
+            self.node.values.keys().filter(|key| !self.node.wires.contains_key(*key)).chain(self.node.wires.keys());
+        let input = |key: &String| {
+            let missing = || Failure::new(unknown("exposed parameter", key, pins.keys().map(String::as_str)));
+            let (name, spec) = pins.get(key).ok_or_else(missing)?;
+            let input = match (self.node.sources(key), self.node.values.get(key)) {
+                ([source, ..], _) => {
+                    let input = self.pull(self.run, source, Override::default())?;
+                    (input.value.clone().entering(spec.kind.wire()), input.identity)
+                }
+                (_, value) => {
+                    let literal = match value.ok_or_else(missing)? {
+                        Literal::Unknown(ron) => {
+                            spec.coerce(parse_literal(spec, key, ron).map_err(Failure::new)?, None)
+                        }
+                        typed => spec.coerce(typed.clone(), None),
+                    };
+                    spec.check(key, &literal).map_err(Failure::new)?;
+                    let draws = matches!(&literal, Literal::Shape(shape) if shape.varies()).then(|| self.key());
+                    (self.inline(key, &literal)?, Digest::of((&literal, draws)))
+                }
+            };
+            Ok((name.to_string(), input))
+        };
+        given.filter(|key| !self.declaration.param(key).is_ok_and(|param| param.decides)).map(input).collect()
+    }
+
     /// The value of one of the graph's exposed parameters.
     pub fn exposed(&self, name: &str) -> Result<Value, Failure> {
         let default = self.run.document.exposed().get(name).and_then(|spec| spec.default.as_ref());
         match (self.run.enclosure.inputs.get(name), default) {
-            (Some(supplied), _) => Ok(supplied.clone()),
+            (Some((supplied, _)), _) => Ok(supplied.clone()),
             (None, Some(literal)) => self.inline(name, literal),
             (None, None) => {
                 Err(Failure::new(format!("`{name}` has a value only when another graph wires one into it")))
@@ -144,7 +195,18 @@ impl<'a> Call<'a> {
         self.sources(param).iter().map(move |source| self.pull(self.run, source, replaced))
     }
 
-    fn sources(&self, param: &Param) -> &'a [String] {
+    /// The result of one of them.
+    pub(super) fn wire(&self, param: &Param, index: usize, replaced: Override) -> Option<Result<Value, Failure>> {
+        let source = self.sources(param).get(index)?;
+        Some(self.pull(self.run, source, replaced).map(|input| input.value.clone().entering(param.spec.kind.wire())))
+    }
+
+    /// What is wired into `param`, whatever its context.
+    pub(super) fn recipes(&self, param: &Param) -> Digest {
+        Digest::of(Vec::from_iter(self.sources(param).iter().map(|source| self.run.recipe(source))))
+    }
+
+    pub(super) fn sources(&self, param: &Param) -> &'a [String] {
         if self.node.uses(param) { self.node.sources(param.key) } else { &[] }
     }
 

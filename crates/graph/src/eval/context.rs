@@ -55,6 +55,7 @@ impl Override {
 pub enum Reading {
     File(String),
     Graph(String),
+    Ground,
 }
 
 /// What a result turned out to depend on, beyond its node's recipe.

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use spinney_core::Digest;
+use spinney_core::terrain::Facets;
 
 use crate::Document;
 
@@ -23,4 +24,9 @@ pub trait Files {
 
     /// A library graph by name, or a graph file by path.
     fn graph(&self, name: &str) -> Result<Contents<Document>, String>;
+
+    /// The mesh that the program has given for the ground, if any.
+    fn ground(&self) -> Option<Contents<Arc<Facets>>> {
+        None
+    }
 }

@@ -63,7 +63,7 @@ pub struct Evaluator {
 
 impl Default for Evaluator {
     fn default() -> Self {
-        Self::with_budget(256 << 20)
+        Self::with_budget(512 << 20)
     }
 }
 

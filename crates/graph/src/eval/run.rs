@@ -31,10 +31,8 @@ type Outcome = Result<Arc<Evaluated>, Failure>;
 /// What an enclosing graph gives to a graph that it uses as a node.
 #[derive(Default)]
 pub(super) struct Enclosure {
-    /// Values for exposed parameters.
-    pub inputs: BTreeMap<String, Value>,
-    /// Stands for those values.
-    pub identity: Option<Digest>,
+    /// Values for exposed parameters, each with its identity.
+    pub inputs: BTreeMap<String, (Value, Digest)>,
     /// The graphs that lead here, outermost first.
     pub trail: Vec<String>,
 }
@@ -99,10 +97,17 @@ impl<'a> Run<'a> {
                 }
             }
             let exposed = self.document.exposed_name(id).map(|(_, name)| {
-                let supplied = self.enclosure.identity.filter(|_| self.enclosure.inputs.contains_key(name));
+                let supplied = self.enclosure.inputs.get(name).map(|(_, identity)| identity);
                 (&self.document.exposed()[name].default, supplied)
             });
-            let recipe = Digest::of((&node.kind, node.salt, &node.values, inputs, exposed));
+            let recipe = Digest::of((
+                &node.kind,
+                node.salt,
+                &node.values,
+                inputs,
+                exposed,
+                self.document.copy_for(id).map(|(_, kept)| kept.digest),
+            ));
             self.plans.insert(id, Plan { recipe, readers: 0 });
         }
         self
@@ -111,6 +116,11 @@ impl<'a> Run<'a> {
     /// The result of the node `id`, under the document's own seed.
     pub fn node(&self, id: &str) -> Outcome {
         self.pull(id, Context { seed: self.document.seed(), genome: None })
+    }
+
+    /// What the node `id` is, whatever its context.
+    pub(super) fn recipe(&self, id: &str) -> Option<Digest> {
+        self.plans.get(id).map(|plan| plan.recipe)
     }
 
     /// The id of the output node, or a failure that says to add one.
@@ -147,6 +157,7 @@ impl<'a> Run<'a> {
         let unchanged = |(reading, digest): (&Reading, &Digest)| match reading {
             Reading::File(path) => self.files.file(path).is_ok_and(|now| now.digest == *digest),
             Reading::Graph(name) => self.files.graph(name).is_ok_and(|now| now.digest == *digest),
+            Reading::Ground => Digest::of(self.files.ground().map(|now| now.digest)) == *digest,
         };
         let mut candidates =
             Usage::slots(recipe, context).into_iter().filter_map(|slot| self.evaluator.recall::<Evaluated>(slot));
@@ -155,9 +166,10 @@ impl<'a> Run<'a> {
 
     fn compute(&self, id: &str, recipe: Digest, context: Context) -> Outcome {
         let node = &self.document.nodes()[id];
-        let declaration = self.document.catalog().find(&node.kind).map_err(|why| Failure::new(why).on(id))?;
+        let kind = self.document.catalog().find(&node.kind).map_err(|why| Failure::new(why).on(id))?;
+        let declaration = self.document.declaration(id).unwrap_or(kind);
         let started = Instant::now();
-        let call = Call::new(self, node, declaration, recipe, context);
+        let call = Call::new(self, node, declaration, context);
         let value = catch_unwind(AssertUnwindSafe(|| (declaration.evaluate)(&call))).unwrap_or_else(|panic| {
             let words = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
             Err(Failure::new(format!("internal error: {}", words.unwrap_or("the node panicked"))))

@@ -10,7 +10,7 @@ mod write;
 pub(crate) use comments::Comment;
 pub use read::{Source, read};
 pub use values::literal_ron;
-pub(crate) use values::parse_argument;
+pub(crate) use values::{parse as parse_literal, parse_argument};
 pub use write::write;
 
 /// The format that is written, and the newest that is read.

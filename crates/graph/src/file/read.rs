@@ -6,6 +6,7 @@ use spinney_core::limits;
 use super::outline::Outline;
 use super::values::{parse, parse_pair, parse_sources, parse_whole};
 use super::{FORMAT, comments, schema};
+use crate::document::Kept;
 use crate::{Catalog, Document, LineColumn, Literal, Node, Problem, Spec, Type, Unit, unknown};
 
 /// The text that a document was read from, kept to say where later problems lie.
@@ -137,7 +138,21 @@ fn document(source: &Source, catalog: &'static Catalog) -> Result<Document, Prob
     let file: schema::Graph =
         ron::from_str(&source.for_parser(catalog)).map_err(|error| source.syntax_problem(error))?;
 
+    let comments = Arc::new(comments::gather(&source.text, &source.outline));
+    let mut document = graph(file, catalog)?;
+    document.comments = comments;
+    Ok(document)
+}
+
+fn graph(file: schema::Graph, catalog: &'static Catalog) -> Result<Document, Problem> {
     let mut document = Document::new(catalog);
+    for (name, copy) in file.library {
+        let within = |problem: Problem| Problem {
+            path: [vec!["library".into(), name.clone()], problem.path].concat(),
+            ..problem
+        };
+        document.copies.insert(name.clone(), graph(copy, catalog).and_then(Kept::of).map_err(within)?);
+    }
     if let Some(seed) = &file.seed {
         document.seed = parse_whole("seed", seed.get_ron()).map_err(|why| Problem::new(&["seed"], why))?;
     }
@@ -153,7 +168,6 @@ fn document(source: &Source, catalog: &'static Catalog) -> Result<Document, Prob
         let position = parse_pair(&id, position.get_ron()).map_err(|why| Problem::new(&["layout", &id], why))?;
         document.layout.insert(id, position.map(|coordinate| coordinate.round().clamp(-1e7, 1e7) as i32));
     }
-    document.comments = Arc::new(comments::gather(&source.text, &source.outline));
     document.validate()?;
     Ok(document)
 }
@@ -201,7 +215,9 @@ fn node(id: &str, entry: schema::Node, catalog: &Catalog) -> Result<Node, Proble
     }
     for (key, raw) in entry.values {
         let ron = raw.get_ron().trim();
-        let value = declaration.map_or(Ok(Literal::Unknown(ron.into())), |declaration| {
+        // The types of another graph's parameters are known only once that has been read.
+        let known = declaration.filter(|kind| !kind.uses_graph() || kind.param(&key).is_ok());
+        let value = known.map_or(Ok(Literal::Unknown(ron.into())), |declaration| {
             let spec = &declaration.param(&key)?.spec;
             Ok(spec.coerce(parse(spec, &key, ron)?, None))
         });

@@ -36,6 +36,8 @@ pub struct Graph {
     pub exposed: BTreeMap<String, Exposed>,
     pub nodes: BTreeMap<String, Node>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub library: BTreeMap<String, Graph>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub layout: BTreeMap<String, Raw>,
 }
 

@@ -37,6 +37,12 @@ fn graph(document: &Document) -> ron::Result<schema::Graph> {
         seed: Some(raw(document.seed)?),
         exposed: each(&document.exposed, |_, spec| exposed(spec))?,
         nodes: each(&document.nodes, |id, entry| node(entry, document.declaration(id)))?,
+        library: document
+            .nodes
+            .keys()
+            .filter_map(|id| document.copy_for(id))
+            .map(|(name, kept)| Ok((name.clone(), graph(&kept.document)?)))
+            .collect::<ron::Result<_>>()?,
         layout: each(&document.layout, |_, [x, y]| raw(format!("({x}, {y})")))?,
     })
 }

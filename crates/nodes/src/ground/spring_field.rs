@@ -3,12 +3,19 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use spinney_core::limits::Limit;
-use spinney_core::{Blade, Color, Field, Flower, Key, Land, Meadow, Plant, Scene, Springs, Tile, Tint};
+use spinney_core::{Blade, Canopy, Color, Field, Flower, Key, Land, Meadow, Plant, Scene, Springs, Tile, Tint};
 use spinney_graph::eval::{Call, Deferred, Failure, Override};
-use spinney_graph::{Param, Unit, WireType, node};
+use spinney_graph::{Param, Unit, WireType, choice, node};
 
 use crate::land;
 use crate::land::plots::{Kind, Layout, REACH};
+
+choice!(
+    enum Amount {
+        Total = "total",
+        PerArea = "per_area",
+    }
+);
 
 node! {
     /// Covers the ground with blades of grass that bend on springs. The fields are read once for each tile, and choose among a few kinds of tile.
@@ -21,8 +28,12 @@ node! {
         size: f32 = Param::number(12.0).unit(Unit::Metres).range(0.1, 10_000.0).slider(1.0, 100.0),
         /// On a terrain wider than this, it covers so much of the middle, and thins out at its edge.
         extent: f32 = Param::number(500.0).unit(Unit::Metres).range(0.1, 10_000.0).slider(10.0, 500.0),
+        /// Whether there are so many in all, or so many on each square metre.
+        amount: Amount = Param::choice(Amount::Total),
         /// About how many there are in all.
-        blades: u32 = Param::integer(30_000).range(1.0, 1e7).slider(1000.0, 1e6).featured(),
+        blades: u32 = Param::integer(30_000).range(1.0, 1e7).slider(1000.0, 1e6).featured().when("amount", &[Amount::Total]),
+        /// How many stand on a square metre where `density` is 1.
+        per_area: f32 = Param::number(150.0).range(0.01, 10_000.0).slider(10.0, 500.0).featured().when("amount", &[Amount::PerArea]),
         /// Shares them out. Where it is zero, the ground is bare.
         density: Field = Param::per_stem(1.0, 0.0).range(0.0, 100.0).slider(0.0, 2.0),
         /// The length of a blade.
@@ -69,8 +80,15 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Scene>, Failure> {
         return Err(Failure::new("its ground already has a spring field; mix the two with fields, or as `flowers`"));
     }
     let fields = [&p.density, &p.height, &p.width, &p.lean, &p.dryness];
-    let layout =
-        Layout { terrain: &land.terrain, extent: p.extent, blades: p.blades, fields, sited: &|site| site, key };
+    let layout = Layout {
+        terrain: &land.terrain,
+        extent: p.extent,
+        blades: (p.amount == Amount::Total).then_some(p.blades),
+        per_area: p.per_area,
+        fields,
+        canopy: &Canopy::of(&land),
+        key,
+    };
     let flowers: Vec<Arc<Plant>> = p.flowers.iter().filter(|plant| plant.triangles() > 0.0).cloned().collect();
     FLOWERS.check(flowers.len() as f64, "the wires into `flowers`")?;
     let tile = |(kind, index): (Kind, u64)| {

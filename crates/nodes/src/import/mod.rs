@@ -1,6 +1,7 @@
 //! Reading the user's meshes.
 
 mod gltf;
+pub mod heightmap;
 mod obj;
 
 use std::path::Path;

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use spinney_core::limits::Limit;
-use spinney_core::{Cancel, Error, Field, Key, Site, Spot, Terrain};
+use spinney_core::{Cancel, Canopy, Error, Field, Key, Site, Spot, Terrain};
 
 use crate::paint::ramp;
 
@@ -18,6 +18,8 @@ const QUARTERINGS: usize = 3;
 const FIT: f32 = 0.022;
 /// How far a root may lie from its tile's middle, in sides. Clumps reach over the edge, which hides it.
 pub const REACH: f32 = 0.58;
+/// However small the field, this many plots are no burden.
+const TILES_TO_SPARE: f32 = 20_000.0;
 const PLOTS: Limit = Limit { most: 250_000, unit: "tiles in one field" };
 
 /// Plots that share a tile.
@@ -35,11 +37,12 @@ pub struct Layout<'a> {
     pub terrain: &'a Terrain,
     /// The most metres that it covers each way, about the terrain's middle.
     pub extent: f32,
-    pub blades: u32,
+    /// In all; or with none, `per_area` on each square metre at density one.
+    pub blades: Option<u32>,
+    pub per_area: f32,
     /// The first is the density.
     pub fields: [&'a Field; 5],
-    /// Adds what the layers above make of a site.
-    pub sited: &'a (dyn Fn(Site) -> Site + Sync),
+    pub canopy: &'a Canopy,
     pub key: Key,
 }
 
@@ -54,7 +57,8 @@ struct Plot {
 impl Layout<'_> {
     pub fn kinds(&self, cancel: &Cancel) -> Result<Vec<Kind>, Error> {
         let size = self.terrain.bounds.size().xz().min(Vec2::splat(self.extent));
-        let wanted = WIDEST_TILE.min((size.element_product() * BLADES_A_TILE / self.blades as f32).sqrt());
+        let per_area = self.blades.map_or(self.per_area, |blades| blades as f32 / size.element_product());
+        let wanted = WIDEST_TILE.min((BLADES_A_TILE / per_area).sqrt());
         // The tiles, with all that reaches over their edges, end where the ground does.
         let fitting = |wanted: f32| size.min_element() / ((size.min_element() / wanted).ceil() + 2.0 * REACH - 0.99);
         let mut side = fitting(wanted);
@@ -63,7 +67,8 @@ impl Layout<'_> {
             let covered: f64 =
                 plots.iter().map(|plot| f64::from(plot.values[0]) / f64::from(1 << (2 * plot.quarterings))).sum();
             let mut kinds = Vec::new();
-            sort(&mut plots, HALVINGS, (side, (f64::from(self.blades) / covered) as f32), &mut kinds);
+            let each = self.blades.map_or(per_area * side * side, |blades| (f64::from(blades) / covered) as f32);
+            sort(&mut plots, HALVINGS, (side, each), &mut kinds);
             // A field that is dense in a few places needs smaller tiles than its mean says.
             let fullest = kinds.iter().map(|kind| kind.blades).fold(0.0, f32::max);
             if fullest < 1.6 * BLADES_A_TILE {
@@ -75,27 +80,41 @@ impl Layout<'_> {
 
     /// Those on which anything grows.
     fn plots(&self, size: Vec2, side: f32, cancel: &Cancel) -> Result<Vec<Plot>, Error> {
-        let too_many = |count: f64| PLOTS.check(count, "`blades` or `extent`, or how rough the ground is");
         let (counts, middle) = ((size / side + 1.0 - 2.0 * REACH).floor(), self.terrain.bounds.centre().xz());
-        too_many(counts.element_product().into())?;
-        let row = |row: u32| {
+        PLOTS.check(counts.element_product().into(), "`extent`, or the number of blades")?;
+        let row = |row: u32, finest: usize| {
             let mut fitted = Vec::new();
             // Each row has a shift of its own, so that tiles of one kind form no columns.
             let shift = Vec2::X * self.key.with(row.into()).unit();
             for column in 0..=counts.x as u32 {
                 cancel.check()?;
                 let place = middle + (Vec2::new(column as f32, row as f32) + 0.5 - shift - counts / 2.0) * side;
-                fit(self.terrain, (place, side), 0, &mut fitted);
+                fit(self.terrain, (place, side), [0, finest], &mut fitted);
             }
-            // Rows are much alike, so one far over its share means that the whole is.
-            too_many(fitted.len() as f64 * f64::from(counts.y) / 4.0)?;
             Ok(fitted)
         };
-        let fitted = (0..counts.y as u32).into_par_iter().map(row).collect::<Result<Vec<_>, Error>>()?.concat();
-        too_many(fitted.len() as f64)?;
+        // On rough ground the smallest tiles would be countless, so a few rows show how far plots can be quartered.
+        let (rows, mut finest) = (0..counts.y as u32, QUARTERINGS);
+        let stride = rows.len() / 12 + 1;
+        let allowed = (4.0 * (counts + 1.0).element_product()).clamp(TILES_TO_SPARE, 0.8 * PLOTS.most as f32) as usize;
+        while finest > 0
+            && stride
+                * rows.clone().skip(stride / 2).step_by(stride).map(|at| Ok(row(at, finest)?.len())).sum::<Result<
+                    usize,
+                    Error,
+                >>(
+                )?
+                > allowed
+        {
+            finest -= 1;
+        }
+        let fitted = rows.into_par_iter().map(|at| row(at, finest)).collect::<Result<Vec<_>, Error>>()?.concat();
         let site = |(spot, _): &(Spot, usize)| {
             let key = Key(spot.translation.x.to_bits().into()).with(spot.translation.z.to_bits().into());
-            (self.sited)(self.terrain.site(key, spot.translation, spot.rotation * Vec3::Y))
+            Site {
+                shade: self.canopy.at(spot.translation.xz()).0,
+                ..self.terrain.site(key, spot.translation, spot.rotation * Vec3::Y)
+            }
         };
         let sites: Vec<Site> = fitted.par_iter().map(site).collect();
         let values = self.fields.map(|field| field.sample(&sites));
@@ -110,8 +129,13 @@ impl Layout<'_> {
     }
 }
 
-/// Adds the plot tilted to the ground, or else its quarters.
-fn fit(terrain: &Terrain, (middle, side): (Vec2, f32), quarterings: usize, fitted: &mut Vec<(Spot, usize)>) {
+/// Adds the plot tilted to the ground, or else its quarters, until it has been quartered `finest` times.
+fn fit(
+    terrain: &Terrain,
+    (middle, side): (Vec2, f32),
+    [quarterings, finest]: [usize; 2],
+    fitted: &mut Vec<(Spot, usize)>,
+) {
     // Along an edge, the smallest tiles would outnumber all the others.
     let corners = [Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0), Vec2::ONE];
     let is_inside = || corners.iter().all(|corner| terrain.height_at(middle + corner * REACH * side).is_some());
@@ -129,9 +153,9 @@ fn fit(terrain: &Terrain, (middle, side): (Vec2, f32), quarterings: usize, fitte
     };
     match tilted() {
         Some(spot) => fitted.push((spot, quarterings)),
-        None if quarterings == 0 || (quarterings < QUARTERINGS && is_inside()) => {
+        None if quarterings < finest && (quarterings == 0 || is_inside()) => {
             for corner in corners {
-                fit(terrain, (middle + corner * side / 4.0, side / 2.0), quarterings + 1, fitted);
+                fit(terrain, (middle + corner * side / 4.0, side / 2.0), [quarterings + 1, finest], fitted);
             }
         }
         None => {}

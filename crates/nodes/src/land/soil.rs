@@ -33,6 +33,10 @@ static SOIL: LazyLock<Arc<Material>> = LazyLock::new(|| {
 });
 
 /// The user's material as it is, or soil in these colours.
-pub fn cover(material: Option<Arc<Material>>, colors: [Color; 3]) -> Cover {
-    Cover { colors: material.is_none().then_some(colors), material: material.unwrap_or_else(|| SOIL.clone()) }
+pub fn cover(material: Option<Arc<Material>>, colors: [Color; 3], faceted: bool) -> Cover {
+    let plain = || Arc::new(Material { faceted, roughness: 1.0, ..Material::plain("soil", Color::WHITE) });
+    Cover {
+        colors: material.is_none().then_some(colors),
+        material: material.unwrap_or_else(|| if faceted { plain() } else { SOIL.clone() }),
+    }
 }

@@ -40,7 +40,7 @@ node! {
         bare: Field = Param::per_stem(0.1, 0.0).range(0.0, 1.0),
         /// The chance that each one is there. Wire in any field to say where they grow.
         chance: Field = Param::per_point(1.0, 0.0).range(0.0, 1.0),
-        /// How they stand around the stem: 137.5° apart, on two sides in turn, in crossed pairs, in rings, or in straight rows.
+        /// How they stand around the stem: 137.5° apart, on two sides in turn, in crossed pairs, in rings, in straight rows, or singly on each of `together` even sides.
         order: Order = Param::choice(Order::Spiral),
         /// How many stand together.
         together: u32 = Param::integer(2).range(1.0, 256.0).slider(2.0, 24.0).when("order", &COUNTED),

@@ -12,11 +12,12 @@ choice!(
     enum Form {
         Box = "box",
         Sphere = "sphere",
+        Cone = "cone",
     }
 );
 
 node! {
-    /// A box or a sphere: an obstacle to grow around, a shape to prune to, or a berry.
+    /// A box, a sphere or a cone: an obstacle to grow around, a shape to prune to, a berry, or a stylised crown.
     solid(Organs, "cube") -> WireType::Organ {
         /// Its surface. Unwired, it is plain stone.
         material: Option<Arc<Material>> = Param::pin(WireType::Material),
@@ -26,8 +27,8 @@ node! {
         size: Vec3 = Param::vector([1.0; 3]).unit(Unit::Metres).range(0.001, 1e4).slider(0.01, 20.0).featured(),
         /// Where the middle of its underside lies.
         foot: Vec3 = Param::vector([0.0; 3]).unit(Unit::Metres).range(-1e4, 1e4).slider(-10.0, 10.0),
-        /// Faces around a sphere.
-        sides: u32 = Param::integer(16).range(4.0, 128.0).slider(4.0, 32.0).when("form", &[Form::Sphere]),
+        /// Faces around a sphere or a cone. With four, a cone is a pyramid.
+        sides: u32 = Param::integer(16).range(4.0, 128.0).slider(4.0, 32.0).when("form", &[Form::Sphere, Form::Cone]),
     }
 }
 
@@ -38,6 +39,7 @@ fn evaluate(params: Params, _: &Call<'_>) -> Result<Arc<Organ>, Failure> {
     match params.form {
         Form::Box => add_box(&mut solid, centre, half),
         Form::Sphere => add_sphere(&mut solid, centre, half, params.sides),
+        Form::Cone => add_cone(&mut solid, params.foot, params.size, params.sides),
     }
     Ok(Arc::new(Organ::from_iter([vec![solid]])))
 }
@@ -52,6 +54,20 @@ fn add_box(solid: &mut Primitive, centre: Vec3, half: Vec3) {
             solid.push(centre + offset, normal, uv, Tint::NONE)
         });
         solid.triangles.extend([[a, b, c], [a, c, d]]);
+    }
+}
+
+fn add_cone(solid: &mut Primitive, foot: Vec3, size: Vec3, sides: u32) {
+    for side in 0..sides {
+        let [from, to] = [side, side + 1]
+            .map(|at| growth::tilted(PI / 2.0, TAU * (at % sides) as f32 / sides as f32).with_y(0.0) / 2.0);
+        let slanted = |way: Vec3| (way * 4.0 + Vec3::Y) / size;
+        let wall = [(from, slanted(from)), (to, slanted(to)), (Vec3::Y, slanted(from.midpoint(to)))];
+        for corners in [wall, [to, from, Vec3::ZERO].map(|at| (at, Vec3::NEG_Y))] {
+            let triangle = corners
+                .map(|(at, normal)| solid.push(foot + at * size, normal, Vec2::new(at.x, at.z) + 0.5, Tint::NONE));
+            solid.triangles.push(triangle);
+        }
     }
 }
 

@@ -109,6 +109,7 @@ impl Season<'_> {
         Site {
             altitude: 0.0,
             slope: 0.0,
+            shade: 0.0,
             key: shoot.key,
             position: tip.map_or(work.position, |tip| tip.end),
             along_stem: 1.0,

@@ -42,7 +42,7 @@ node! {
         from: Field = Param::per_stem(0.3, 0.0).range(0.0, 1.0),
         /// Where they end.
         to: Field = Param::per_stem(0.97, 0.0).range(0.0, 1.0),
-        /// How they stand around the parent: 137.5° apart, on two sides in turn, in crossed pairs, in rings, or in straight rows.
+        /// How they stand around the parent: 137.5° apart, on two sides in turn, in crossed pairs, in rings, in straight rows, or singly on each of `together` even sides.
         order: Order = Param::choice(Order::Spiral),
         /// Branches at each node.
         together: u32 = Param::integer(4).range(1.0, 256.0).slider(2.0, 8.0).when("order", &COUNTED),

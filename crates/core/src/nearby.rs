@@ -1,0 +1,109 @@
+//! Things sorted into square buckets in X and Z, to find those near a place.
+
+use glam::{UVec2, Vec2, Vec3Swizzles};
+
+use crate::Land;
+
+/// Items by place.
+#[derive(Debug)]
+pub struct Nearby<T> {
+    origin: Vec2,
+    side: f32,
+    buckets: UVec2,
+    /// Where each bucket's run of `items` starts, and where the last ends.
+    starts: Vec<u32>,
+    items: Vec<(Vec2, T)>,
+}
+
+impl<T: Copy + Default> Nearby<T> {
+    /// It is quickest for searches of about this `reach`.
+    pub fn of(items: impl Iterator<Item = (Vec2, T)> + Clone, reach: f32) -> Self {
+        let (low, high, count) = items
+            .clone()
+            .fold((Vec2::MAX, Vec2::MIN, 0), |(low, high, count), (at, _)| (low.min(at), high.max(at), count + 1));
+        let size = if count == 0 { Vec2::ZERO } else { high - low };
+        // There are never many more buckets than items.
+        let side =
+            reach.max((size.element_product() / count as f32).sqrt()).max(size.max_element() / count as f32).max(1e-3);
+        let mut sorted = Self {
+            origin: low,
+            side,
+            buckets: (size / side).as_uvec2() + 1,
+            starts: Vec::new(),
+            items: vec![Default::default(); count],
+        };
+        let mut starts = vec![0; sorted.buckets.element_product() as usize + 1];
+        let (origin, buckets) = (sorted.origin, sorted.buckets);
+        let bucket =
+            |at: Vec2| ((at - origin) / side).as_uvec2().min(buckets - 1).dot(UVec2::new(1, buckets.x)) as usize;
+        items.clone().for_each(|(at, _)| starts[bucket(at)] += 1);
+        (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+        items.for_each(|item| {
+            let start = &mut starts[bucket(item.0)];
+            *start -= 1;
+            sorted.items[*start as usize] = item;
+        });
+        Self { starts, ..sorted }
+    }
+
+    /// Those within `reach` of a place, each with the square of its distance.
+    #[inline]
+    pub fn around(&self, place: Vec2, reach: f32) -> impl Iterator<Item = (f32, &T)> {
+        let [from, to] =
+            [-reach, reach].map(|far| ((place + far - self.origin) / self.side).as_uvec2().min(self.buckets - 1));
+        let run = move |row: u32| {
+            let [first, end] =
+                [from.x, to.x + 1].map(|column| self.starts[(row * self.buckets.x + column) as usize] as usize);
+            &self.items[first..end]
+        };
+        (from.y..to.y + 1)
+            .flat_map(run)
+            .map(move |(at, item)| (at.distance_squared(place), item))
+            .filter(move |(far, _)| *far < reach * reach)
+    }
+}
+
+/// The feet and the crowns of all that has been planted on a land.
+#[derive(Debug)]
+pub struct Canopy {
+    plants: Nearby<[f32; 2]>,
+    widest: f32,
+}
+
+impl Canopy {
+    /// Crowns narrower than this, in metres from their middle, shade nothing.
+    pub const LEAST: f32 = 1.0;
+    /// How far a crown's shade reaches, in its radii.
+    pub const REACH: f32 = 1.2;
+
+    /// The share of the sky that a crown of this radius leaves open. `far` is the square of the distance from its foot.
+    #[inline]
+    pub fn open(far: f32, crown: f32) -> f32 {
+        1.0 - 0.8 * (1.0 - far / (Self::REACH * Self::REACH * crown * crown)).max(0.0)
+    }
+
+    /// Of the plants that are large enough to matter to others.
+    pub fn of(land: &Land) -> Self {
+        let large = land.plantings.iter().filter(|planting| planting.footing.crown >= Self::LEAST);
+        let plants = large.flat_map(|planting| {
+            planting.spots.iter().map(|spot| {
+                (
+                    spot.translation.xz(),
+                    [planting.footing.foot, planting.footing.crown].map(|radius| radius * spot.scale),
+                )
+            })
+        });
+        let widest = plants.clone().map(|(_, [foot, crown])| foot.max(Self::REACH * crown)).fold(0.0, f32::max);
+        Self { plants: Nearby::of(plants, widest), widest }
+    }
+
+    /// The share of the sky that crowns take from a place, and the metres from there to the nearest foot, if it is near.
+    #[inline]
+    pub fn at(&self, place: Vec2) -> (f32, f32) {
+        let (open, room) =
+            self.plants.around(place, self.widest).fold((1.0, f32::MAX), |(open, room), (far, &[foot, crown])| {
+                (open * Self::open(far, crown), room.min(far.sqrt() - foot))
+            });
+        (1.0 - open, room)
+    }
+}
