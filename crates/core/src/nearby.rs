@@ -46,20 +46,36 @@ impl<T: Copy + Default> Nearby<T> {
         Self { starts, ..sorted }
     }
 
-    /// Those within `reach` of a place, each with the square of its distance.
+    /// The rows of buckets that may hold something within `reach` of a place.
     #[inline]
-    pub fn around(&self, place: Vec2, reach: f32) -> impl Iterator<Item = (f32, &T)> {
-        let [from, to] =
-            [-reach, reach].map(|far| ((place + far - self.origin) / self.side).as_uvec2().min(self.buckets - 1));
-        let run = move |row: u32| {
-            let [first, end] =
-                [from.x, to.x + 1].map(|column| self.starts[(row * self.buckets.x + column) as usize] as usize);
-            &self.items[first..end]
+    fn runs(&self, place: Vec2, reach: f32) -> impl Iterator<Item = &[(Vec2, T)]> {
+        let bucket = |far: f32| {
+            ((place + far - self.origin) / self.side).clamp(Vec2::ZERO, (self.buckets - 1).as_vec2()).as_ivec2()
         };
-        (from.y..to.y + 1)
-            .flat_map(run)
-            .map(move |(at, item)| (at.distance_squared(place), item))
-            .filter(move |(far, _)| *far < reach * reach)
+        let (from, to, columns) = (bucket(-reach), bucket(reach), self.buckets.x as usize);
+        (from.y as usize..to.y as usize + 1).map(move |row| {
+            let starts = &self.starts[row * columns..];
+            &self.items[starts[from.x as usize] as usize..starts[to.x as usize + 1] as usize]
+        })
+    }
+
+    /// Whether one near a place passes `test`, which is given the square of its distance. All within `reach` are tried.
+    #[inline]
+    pub fn any(&self, place: Vec2, reach: f32, test: impl Fn(f32, &T) -> bool) -> bool {
+        self.runs(place, reach).any(|run| run.iter().any(|(at, item)| test(at.distance_squared(place), item)))
+    }
+
+    /// How many lie within `reach` of a place, up to `most`.
+    #[inline]
+    pub fn count(&self, place: Vec2, reach: f32, most: usize) -> usize {
+        let mut count = 0;
+        for run in self.runs(place, reach) {
+            count += run.iter().filter(|(at, _)| at.distance_squared(place) < reach * reach).count();
+            if count >= most {
+                return most;
+            }
+        }
+        count
     }
 }
 
@@ -93,17 +109,21 @@ impl Canopy {
                 )
             })
         });
-        let widest = plants.clone().map(|(_, [foot, crown])| foot.max(Self::REACH * crown)).fold(0.0, f32::max);
+        let widest = plants.clone().map(|(_, [foot, crown])| (2.0 * foot).max(Self::REACH * crown)).fold(0.0, f32::max);
         Self { plants: Nearby::of(plants, widest), widest }
     }
 
     /// The share of the sky that crowns take from a place, and the metres from there to the nearest foot, if it is near.
     #[inline]
     pub fn at(&self, place: Vec2) -> (f32, f32) {
-        let (open, room) =
-            self.plants.around(place, self.widest).fold((1.0, f32::MAX), |(open, room), (far, &[foot, crown])| {
-                (open * Self::open(far, crown), room.min(far.sqrt() - foot))
-            });
+        let (mut open, mut room) = (1.0, f32::MAX);
+        for run in self.plants.runs(place, self.widest) {
+            for &(at, [foot, crown]) in run {
+                let far = at.distance_squared(place);
+                (open, room) = (open * Self::open(far, crown), room.min(far.sqrt() - foot));
+            }
+        }
+        let room = if room < self.widest / 2.0 { room } else { f32::MAX };
         (1.0 - open, room)
     }
 }

@@ -1,8 +1,9 @@
 //! The placements alone, as JSON or CSV.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
+use rayon::prelude::*;
 use serde::Serialize;
 use spinney_core::{Planting, Spot};
 
@@ -24,7 +25,7 @@ struct Entry<'a> {
     scale: f32,
 }
 
-const HEADING: [&str; 10] = ["species", "variant", "x", "y", "z", "qx", "qy", "qz", "qw", "scale"];
+const HEADING: &str = "species,variant,x,y,z,qx,qy,qz,qw,scale\n";
 
 impl List {
     /// The kind that a file's extension names.
@@ -37,37 +38,44 @@ impl List {
     }
 
     /// Writes an entry for each plant.
-    pub fn write(self, plantings: &[Planting], writer: impl Write) -> io::Result<()> {
-        let entries = plantings.iter().flat_map(|planting| {
-            planting.spots.iter().map(|&Spot { translation, rotation, scale, .. }| Entry {
-                species: &planting.species,
-                variant: planting.number + 1,
-                position: translation.into(),
-                rotation: rotation.into(),
-                scale,
-            })
-        });
-        let mut writer = BufWriter::with_capacity(1 << 16, writer);
-        match self {
-            Self::Json => {
-                writer.write_all(b"[")?;
-                for (index, entry) in entries.enumerate() {
-                    writer.write_all(if index == 0 { b"\n" } else { b",\n" })?;
-                    serde_json::to_writer(&mut writer, &entry)?;
-                }
-                writer.write_all(b"\n]\n")?;
+    pub fn write(self, plantings: &[Planting], mut writer: impl Write) -> io::Result<()> {
+        let pieces =
+            plantings.iter().flat_map(|planting| planting.spots.chunks(4096).map(move |spots| (planting, spots)));
+        let (heading, ending) = if self == Self::Json { ("[", "\n]\n") } else { (HEADING, "") };
+        // The first entry of a JSON list has no comma before it.
+        let mut skipped = usize::from(self == Self::Json);
+        writer.write_all(heading.as_bytes())?;
+        for pieces in Vec::from_iter(pieces).chunks(16) {
+            let texts = pieces.par_iter().map(|(planting, spots)| self.entries(planting, spots));
+            for text in texts.collect::<io::Result<Vec<_>>>()? {
+                writer.write_all(&text[std::mem::take(&mut skipped)..])?;
             }
+        }
+        writer.write_all(ending.as_bytes())
+    }
+
+    fn entries(self, Planting { species, number, .. }: &Planting, spots: &[Spot]) -> io::Result<Vec<u8>> {
+        // A spreadsheet would run it as a formula.
+        let is_formula = self == Self::Csv && species.starts_with(['=', '+', '-', '@']);
+        let (species, mut text) = (if is_formula { &format!("'{species}") } else { species }, Vec::new());
+        let mut entries = spots.iter().map(|&Spot { translation, rotation, scale, .. }| Entry {
+            species,
+            variant: number + 1,
+            position: translation.into(),
+            rotation: rotation.into(),
+            scale,
+        });
+        match self {
+            Self::Json => entries.try_for_each(|entry| {
+                text.extend(b",\n");
+                serde_json::to_writer(&mut text, &entry)
+            })?,
             Self::Csv => {
-                let mut rows = csv::WriterBuilder::new().has_headers(false).from_writer(&mut writer);
-                rows.write_record(HEADING)?;
-                for entry in entries {
-                    // A spreadsheet would run it as a formula.
-                    let quoted = entry.species.starts_with(['=', '+', '-', '@']).then(|| format!("'{}", entry.species));
-                    rows.serialize(Entry { species: quoted.as_deref().unwrap_or(entry.species), ..entry })?;
-                }
+                let mut rows = csv::WriterBuilder::new().has_headers(false).from_writer(&mut text);
+                entries.try_for_each(|entry| rows.serialize(entry))?;
                 rows.flush()?;
             }
         }
-        writer.flush()
+        Ok(text)
     }
 }

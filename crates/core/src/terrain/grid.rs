@@ -43,13 +43,12 @@ impl Grid {
             return None;
         }
         let at = across * self.cells.as_vec2();
-        let cell = at.as_uvec2().min(self.cells - 1);
-        let share = at - cell.as_vec2();
-        let (most, least, aside) =
-            if share.x > share.y { (share.x, share.y, UVec2::X) } else { (share.y, share.x, UVec2::Y) };
-        let height = self.height(cell) * (1.0 - most)
-            + self.height(cell + aside) * (most - least)
-            + self.height(cell + 1) * least;
+        let cell = at.min((self.cells - 1).as_vec2()).as_ivec2();
+        let (share, row) = (at - cell.as_vec2(), self.cells.x as usize + 1);
+        let corners = &self.heights[cell.y as usize * row + cell.x as usize..][..row + 2];
+        let (most, least) = (share.max_element(), share.min_element());
+        let aside = std::hint::select_unpredictable(share.x > share.y, 1, row);
+        let height = corners[0] * (1.0 - most) + corners[aside] * (most - least) + corners[row + 1] * least;
         (!height.is_nan()).then_some(height)
     }
 }

@@ -89,14 +89,15 @@ impl Terrain {
     /// What fields can know of a point on it.
     #[inline]
     pub fn site(&self, key: Key, position: Vec3, normal: Vec3) -> Site {
-        let ([low, high], slope) = (self.span, libm::acosf(normal.y.abs().min(1.0)).to_degrees());
-        Site {
-            key,
-            position,
-            slope,
-            altitude: if high > low { ((position.y - low) / (high - low)).clamp(0.0, 1.0) } else { 0.5 },
-            ..Site::default()
-        }
+        let slope = libm::acosf(normal.y.abs().min(1.0)).to_degrees();
+        Site { key, position, slope, altitude: self.altitude(position.y), ..Site::default() }
+    }
+
+    /// Where a height lies within its span, from 0 to 1.
+    #[inline]
+    pub fn altitude(&self, height: f32) -> f32 {
+        let [low, high] = self.span;
+        if high > low { ((height - low) / (high - low)).clamp(0.0, 1.0) } else { 0.5 }
     }
 
     /// Where a ray first meets it.

@@ -1,10 +1,11 @@
 //! A land under one root: its ground, and a group for each species, whose variants are each stored once.
 
 use glam::Vec3;
+use gltf_json::material::AlphaCutoff;
 use gltf_json::{Index, Mesh, Node};
 use serde_json::json;
 use serde_json::value::to_raw_value;
-use spinney_core::{Level, Model, Scatter, Spot, Tint};
+use spinney_core::{Level, Material, Model, Scatter, Spot, Tint};
 
 use super::document::hang_levels;
 use super::meshes::{Assembly, standing};
@@ -70,6 +71,7 @@ fn add_copies<'a>(
         copies.push(file.root.push(node));
         return Ok(());
     }
+    levels[0].1.model.primitives().for_each(|piece| keep_from_afar(file, &piece.material));
     // Plain nodes have no colour of their own, so all copies take the first one's.
     meshes.iter().for_each(|&mesh| tint(file, mesh, scatter.spots[0].tint));
     let size = scatter.model().bounds().size();
@@ -81,6 +83,15 @@ fn add_copies<'a>(
         copies.push(nodes[0]);
     }
     Ok(())
+}
+
+/// Most of a land is far off, where an engine's own mip levels would thin its leaves away. A cutoff below their mean
+/// opacity lets them fill in instead.
+fn keep_from_afar(file: &mut Assembly<'_>, material: &Material) {
+    if let Some(image) = material.color_map.as_ref().filter(|_| material.is_thin()) {
+        let cutoff = (0.9 * image.coverage(0.5)).max(0.08).min(material.cutoff);
+        file.root.materials[file.materials.index(material).value()].alpha_cutoff = Some(AlphaCutoff(cutoff));
+    }
 }
 
 fn tint(file: &mut Assembly<'_>, mesh: Index<Mesh>, tint: Tint) {

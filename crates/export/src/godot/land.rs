@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Mat3, UVec2, Vec3, Vec3Swizzles};
 use spinney_core::terrain::Surface;
 use spinney_core::{Bounds, Model, Scatter, Spot, Terrain, Wind};
 
@@ -11,7 +11,7 @@ use super::{Builder, swept};
 use crate::Error;
 
 /// Past this many chunks of one variant at one level, they are made larger.
-const MOST_CHUNKS: usize = 1500;
+const MOST_CHUNKS: usize = 800;
 /// The metres along the side of a square of trunks that share a body.
 const BODY_SIDE: f32 = 64.0;
 
@@ -103,12 +103,15 @@ impl<'a> Builder<'a> {
     fn add_floor(&mut self, terrain: &Terrain) {
         let floor = match &terrain.surface {
             Surface::Grid(grid) => {
-                // Its corners lie one unit apart, and its cells are square.
-                let (step, corners) = ((grid.size / grid.cells.as_vec2()).dot(Vec2::X), grid.cells + 1);
-                let heights = numbers("PackedFloat32Array", grid.heights.iter().map(|height| height / step));
+                // Its corners lie one unit apart, and it splits its cells along the other diagonal unless it is turned.
+                let (step, corners) = (grid.size.x / grid.cells.x as f32, grid.cells + 1);
+                let turned =
+                    (0..corners.x).flat_map(|column| (0..corners.y).rev().map(move |row| UVec2::new(column, row)));
+                let heights = numbers("PackedFloat32Array", turned.map(|corner| grid.corner(corner).y / step));
                 let properties =
-                    [("map_width", corners.x.to_string()), ("map_depth", corners.y.to_string()), ("map_data", heights)];
-                (self.scene.resource("HeightMapShape3D", &properties), Affine3A::from_scale(Vec3::splat(step)))
+                    [("map_width", corners.y.to_string()), ("map_depth", corners.x.to_string()), ("map_data", heights)];
+                let placed = Affine3A::from_mat3(Mat3::from_cols(Vec3::NEG_Z, Vec3::Y, Vec3::X) * step);
+                (self.scene.resource("HeightMapShape3D", &properties), placed)
             }
             Surface::Facets(facets) => {
                 let corners = facets.triangles.as_flattened().iter().map(|&corner| facets.positions[corner as usize]);

@@ -1,8 +1,9 @@
 //! Which species takes each site. A site sees only the plants of earlier rounds, so the order of work changes nothing,
 //! and a change reaches no further than the rounds can carry it.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
+use spinney_core::field::Attribute;
 use spinney_core::limits::{self, Limit};
 use spinney_core::{Cancel, Canopy, Error, Field, Habitat, Key, Nearby, Site, Species, Terrain};
 
@@ -53,8 +54,9 @@ impl Contest<'_> {
             let rivals =
                 Nearby::of(claims.iter().flatten().map(|claim| (claim.place, (claim.spacing, claim.key.0))), widest);
             let stands = |claim: &&Settled| {
-                let mut near = rivals.around(claim.place, claim.spacing.midpoint(widest));
-                !near.any(|(far, &(spacing, key))| key > claim.key.0 && too_close(far, claim.spacing, spacing))
+                let beats =
+                    |far, &(spacing, key): &(f32, u64)| too_close(far, claim.spacing, spacing) && key > claim.key.0;
+                !rivals.any(claim.place, claim.spacing.midpoint(widest), beats)
             };
             settled.par_extend(claims.par_iter().flat_map_iter(|claims| claims.iter().filter(stands).copied()));
             limits::INSTANCES
@@ -70,26 +72,32 @@ impl Contest<'_> {
         earlier: &Nearby<f32>,
         [widest, radius]: [f32; 2],
     ) -> Vec<Settled> {
-        let described = |(key, position)| {
-            let (site, (shade, room)) = (
-                self.terrain.site(key, position, self.terrain.normal_at(position, SLOPE_REACH)),
-                self.canopy.at(Vec3Swizzles::xz(position)),
-            );
-            (Site { shade, ..site }, room)
+        let (terrain, canopy) = (self.terrain, self.canopy);
+        let described = |Site { key, position, .. }: &Site| {
+            let (shade, room) = canopy.at(position.xz());
+            (Site { shade, ..terrain.site(*key, *position, terrain.normal_at(*position, SLOPE_REACH)) }, room)
         };
-        let (sites, rooms): (Vec<Site>, Vec<f32>) = sites.of(batch, round).into_iter().map(described).unzip();
+        // Most sites fail by their altitude alone, so slope and shade wait, unless the likelihood reads them.
+        let reads_all = [Attribute::Slope, Attribute::Shade].into_iter().any(|read| self.likelihood.reads(read));
+        let sketched = |(key, position): (Key, Vec3)| {
+            let site = Site { key, position, altitude: terrain.altitude(position.y), ..Site::default() };
+            if reads_all { described(&site).0 } else { site }
+        };
+        let sites: Vec<Site> = sites.of(batch, round).into_iter().map(sketched).collect();
         let mut misfits = vec![0.0; self.species.len()];
-        let claim = |((site, likelihood), room): ((&Site, f32), f32)| {
+        let claim = |(site, likelihood): (&Site, f32)| {
             // A threshold is one plus the misfit, less the likelihood, and the draw must exceed the lowest.
             let (place, allowed) = (site.position.xz(), likelihood - (1.0 - site.key.with(1).unit()));
+            self.species.iter().find(|species| species.habitat.misfit(0, site.altitude) < allowed)?;
+            let (site, room) = described(site);
             for (misfit, Species { habitat, .. }) in misfits.iter_mut().zip(self.species) {
                 *misfit =
                     habitat.misfit(0, site.altitude) + habitat.misfit(1, site.slope) + habitat.misfit(2, site.shade);
             }
-            // Most sites fail before their neighbours need be counted.
+
             misfits.iter().find(|&&misfit| misfit < allowed)?;
             if radius > 0.0 {
-                let neighbours = earlier.around(place, radius).take(MOST_NEIGHBOURS).count() as f32;
+                let neighbours = earlier.count(place, radius, MOST_NEIGHBOURS) as f32;
                 misfits
                     .iter_mut()
                     .zip(self.species)
@@ -98,11 +106,10 @@ impl Contest<'_> {
             }
             let claim = self.winner(site.key, place, &misfits, likelihood);
             let crowded = earlier
-                .around(place, claim.spacing.midpoint(widest))
-                .any(|(far, &spacing)| too_close(far, claim.spacing, spacing));
+                .any(place, claim.spacing.midpoint(widest), |far, &spacing| too_close(far, claim.spacing, spacing));
             (!crowded && room > claim.spacing / 4.0).then_some(claim)
         };
-        sites.iter().zip(self.likelihood.sample(&sites)).zip(rooms).filter_map(claim).collect()
+        sites.iter().zip(self.likelihood.sample(&sites)).filter_map(claim).collect()
     }
 
     fn winner(&self, key: Key, place: Vec2, misfits: &[f32], likelihood: f32) -> Settled {
