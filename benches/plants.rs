@@ -18,6 +18,11 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const BIG_TREES: [&str; 5] = ["oak", "birch", "pine", "spruce", "willow"];
 
+/// A forest takes a second or more for each sample, and has benchmarks of its own.
+fn single_plants() -> impl Iterator<Item = &'static str> {
+    LIBRARY.names().filter(|name| *name != "forest")
+}
+
 fn main() {
     println!("Graphics adapter: {}", Gpu::headless().map_or_else(|error| error.to_string(), |gpu| gpu.info.name));
     divan::main();
@@ -34,7 +39,7 @@ fn reseeding(bencher: Bencher<'_, '_>, graph: &mut Graph) {
 }
 
 /// From a change of seed to the meshes.
-#[divan::bench(args = LIBRARY.names(), sample_count = 200)]
+#[divan::bench(args = single_plants(), sample_count = 200)]
 fn reseed(bencher: Bencher<'_, '_>, name: &str) {
     reseeding(bencher, &mut Graph::open(name).unwrap());
 }
@@ -70,8 +75,29 @@ fn one_more_year(bencher: Bencher<'_, '_>) {
     });
 }
 
+/// From a change to every species to where every plant stands: about 100,000 of them, and a million on ten times the area.
+#[divan::bench(args = [("lowpoly_forest", 2000), ("lowpoly_forest", 6325), ("forest", 1870), ("forest", 5913)], sample_count = 3)]
+fn placement(bencher: Bencher<'_, '_>, (name, size): (&str, u32)) {
+    let mut graph = Graph::open(name).unwrap();
+    let plants: usize = graph.set("size", size).unwrap().plantings().unwrap().iter().map(|kind| kind.spots.len()).sum();
+    // Every layer is settled again.
+    let species = graph.document().nodes().iter().filter(|(_, node)| node.kind == "species");
+    let (targets, mut spread) = (Vec::from_iter(species.map(|(id, _)| format!("{id}.tint_spread"))), 0.2);
+    bencher.counter(plants).bench_local(|| {
+        spread += 0.01;
+        targets.iter().for_each(|target| _ = graph.set(target, spread).unwrap());
+        graph.plantings().unwrap()
+    });
+}
+
+/// The library's forest from its text, as a whole process.
+#[divan::bench(args = ["gltf", "three", "godot"], sample_count = 3)]
+fn export_forest(bencher: Bencher<'_, '_>, target: &str) {
+    exporting(bencher, &format!("forest --target {target} -o forest/"));
+}
+
 /// From the graph's text to its meshes and textures, with an empty cache.
-#[divan::bench(args = LIBRARY.names(), sample_count = 10)]
+#[divan::bench(args = single_plants(), sample_count = 10)]
 fn from_nothing(name: &str) -> Arc<spinney::Model> {
     Graph::open(name).unwrap().model().unwrap()
 }
@@ -120,7 +146,7 @@ fn export_batch(bencher: Bencher<'_, '_>, target: &str) {
 }
 
 /// The whole `spinney export` process, for the first level.
-#[divan::bench(args = LIBRARY.names(), sample_count = 10)]
+#[divan::bench(args = single_plants(), sample_count = 10)]
 fn export_command(bencher: Bencher<'_, '_>, name: &str) {
     exporting(bencher, &format!("{name} --lod 0 -o plant.glb"));
 }

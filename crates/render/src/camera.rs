@@ -102,7 +102,9 @@ impl Camera {
         (self.is_wide, self.target) = (true, middle.with_y(terrain.height_at(middle.xz()).unwrap_or(middle.y)));
         self.distance = (0.46 * terrain.bounds.size().xz().min_element()).max(3.0 * growth).max(1e-3);
         let ground = terrain.height_at(self.eye().xz()).unwrap_or(middle.y).max(middle.y);
-        self.target.y += (ground + 1.5 * growth + 0.02 * self.distance - self.eye().y).max(0.0);
+        // Trees hide more of what lies behind them than grass does.
+        let clearance = 1.5 * growth + (2.0 * (growth - 2.0)).clamp(0.02 * self.distance, 0.12 * self.distance);
+        self.target.y += (ground + clearance - self.eye().y).max(0.0);
     }
 
     /// The unit direction from the eye through a place in a picture of this width over height, from -1 to 1 rightward and upward.

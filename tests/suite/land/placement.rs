@@ -238,7 +238,8 @@ fn lists_hold_every_placement_and_names_stay_text() {
     assert!(listed.iter().map(position).eq(all.iter().map(|spot| spot.translation.to_array())));
     assert!(listed[0]["species"] == "=1+1, \"a\"\nb" && listed[0]["variant"] == 1);
     let mut table = csv::Reader::from_path(folder.path("list.csv")).unwrap();
-    let rows: Vec<(String, u32, [f32; 3], [f32; 4], f32)> = table.deserialize().map(Result::unwrap).collect();
+    type Row = (String, u32, [f32; 3], [f32; 4], f32);
+    let rows: Vec<Row> = table.deserialize().map(Result::unwrap).collect();
     assert!(rows.iter().map(|row| (row.2, row.3, row.4)).eq(all.iter().map(|at| (
         at.translation.into(),
         at.rotation.into(),
