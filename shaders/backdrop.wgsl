@@ -26,6 +26,27 @@ fn grainy(color: vec3f, pixel: vec2f) -> vec4f {
     return vec4f(color + (fract(dot(pixel, vec2f(0.7549, 0.5698))) - 0.5) * sqrt(color) / 130.0, 1.0);
 }
 
+// `at` is the metres to the right of the plant's foot, and above it.
+fn with_reference(color: vec3f, at: vec2f) -> vec3f {
+    let within = (at - view.reference.xy) / view.reference.zw;
+    let texel = textureSample(color_map, map_sampler, vec2f(within.x, 1.0 - within.y));
+    return select(color, mix(color, texel.rgb, texel.a * (1.0 - surface.translucency)), all(abs(within - 0.5) < vec2f(0.5)));
+}
+
+// Graph paper, for an orthographic view.
+@fragment
+fn flat_fragment(backdrop: Backdrop) -> @location(0) vec4f {
+    let right = normalize(view.ray_from_clip[0].xyz);
+    let up = normalize(view.ray_from_clip[1].xyz);
+    let at = vec2f(dot(view.eye + backdrop.ray, right), dot(view.eye + backdrop.ray, up));
+    let lines = 0.35 * grid(at / view.grid_step) + 0.6 * grid(at / (10.0 * view.grid_step));
+    var color = select(0.55 * HORIZON, GROUND, at.y < 0.0 && up.y > 0.999) * (1.0 + lines);
+    if view.reference.z > 0.0 {
+        color = with_reference(color, at);
+    }
+    return vec4f(color, 1.0);
+}
+
 @fragment
 fn studio_fragment(backdrop: Backdrop) -> @location(0) vec4f {
     let ray = normalize(backdrop.ray);
@@ -44,6 +65,13 @@ fn studio_fragment(backdrop: Backdrop) -> @location(0) vec4f {
         } else {
             color *= marked;
         }
+    }
+    if view.reference.z > 0.0 {
+        // It stands on the plant's foot, and turns to face the camera.
+        let right = normalize(view.ray_from_clip[0].xyz);
+        let front = cross(right, vec3f(0.0, 1.0, 0.0));
+        let met = view.eye + ray * (dot(view.eye, front) / max(-dot(ray, front), 1e-4));
+        color = with_reference(color, vec2f(dot(met, right), met.y));
     }
     return grainy(color, backdrop.clip.xy);
 }

@@ -2,7 +2,7 @@
 
 struct View {
     clip_from_world: mat4x4f,
-    // Takes a point in clip space to the direction of its ray.
+    // Takes a point in clip space to the direction of its ray, or in an orthographic view to its offset from the eye.
     ray_from_clip: mat4x4f,
     sun_from_world: array<mat4x4f, 3>,
     // The width of each shadow map's texel, in metres; zero past the last.
@@ -27,6 +27,8 @@ struct View {
     // The colour and the height of the level ground around a land.
     plain: vec3f,
     floor: f32,
+    // The left, bottom, width and height of the picture behind the plant; zero if there is none.
+    reference: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

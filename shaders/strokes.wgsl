@@ -70,6 +70,16 @@ fn collider_vertex(stroke: Stroke, @builtin(vertex_index) corner: u32) -> Painte
     return in_front(cylinder(stroke, corner, vec3f(0.1, 0.6, 1.0)));
 }
 
+// A fine line along a part of the selected node.
+@vertex
+fn lit_vertex(part: Stroke, @builtin(vertex_index) corner: u32) -> Painted {
+    var stroke = part;
+    let least = 0.8 * view.pixel * distance(part.start.xyz, view.eye);
+    stroke.start.w = max(0.3 * part.start.w, least);
+    stroke.end.w = max(0.3 * part.end.w, least);
+    return in_front(cylinder(stroke, corner, vec3f(1.3, 0.62, 0.1)));
+}
+
 @fragment
 fn stroke_fragment(painted: Painted) -> @location(0) vec4f {
     let sunward = dot(normalize(painted.normal + 1e-9), view.to_sun);

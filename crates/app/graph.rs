@@ -138,6 +138,11 @@ impl Graph {
             .collect()
     }
 
+    /// What did not stop the plant from growing, such as a cut by hand whose stem is gone.
+    pub fn warnings(&self) -> Vec<Error> {
+        self.grower.warnings(self.document()).into_iter().map(|warning| self.opened.locate(warning)).collect()
+    }
+
     /// Writes the plant as `.glb` or `.gltf`, or the placements as `.json` or `.csv`. On failure, a file that was there is left whole.
     pub fn export(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         if !Export::to(path.as_ref()).is_one_file() {

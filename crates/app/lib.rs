@@ -18,17 +18,22 @@ pub use spinney_core::{
     Asset, Bounds, Build, Clip, Collider, Color, Curve, Give, Image, Joint, Level, Material, Mesh, Model, Planting,
     Pose, Primitive, Rig, Scatter, Similarity, Skeleton, Skin, Spot, Stroke, Terrain, Tint, Track, Wind,
 };
-pub use spinney_graph::{Document, Edit, Literal, Shape, Spec, Type, Unit};
+pub use spinney_graph::{Annotation, Document, Edit, Literal, Mark, Seeding, Shape, Spec, Type, Unit};
 pub use spinney_pipeline::{Error, Export, Library, Target, Written, catalog};
 
 macro_rules! library {
     ($($name:literal),*) => {
-        Library(&[$(($name, include_str!(concat!("../../graphs/", $name, ".ron")))),*])
+        /// The plants that come with Spinney. The editor opens on the first.
+        pub const LIBRARY: Library = Library(&[$(($name, include_str!(concat!("../../graphs/", $name, ".ron")))),*]);
+
+        /// A JPEG of each, for the editor's gallery.
+        #[cfg(feature = "editor")]
+        pub const THUMBNAILS: spinney_editor::Thumbnails =
+            &[$(($name, include_bytes!(concat!("../../graphs/thumbnails/", $name, ".jpg")))),*];
     };
 }
 
-/// The plants that come with Spinney. The editor opens on the first.
-pub const LIBRARY: Library = library![
+library![
     "oak",
     "birch",
     "pine",

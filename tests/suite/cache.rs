@@ -80,7 +80,7 @@ fn cached_and_fresh_evaluation_agree_after_random_edits_and_undos() {
         for (serial, die) in dice.into_iter().enumerate() {
             if die.0 == 13 {
                 history.undo();
-            } else if history.apply(edit(history.document(), serial, die)).is_err() {
+            } else if history.apply("", edit(history.document(), serial, die)).is_err() {
                 continue;
             }
             history.end_gesture();

@@ -5,7 +5,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use spinney::{Export, Graph, Target};
 use spinney_core::limits::grouped;
 
-use super::{Evaluation, Failure, print};
+use super::{Evaluation, Failure, print, warn};
 
 /// What to write, and where.
 #[derive(Args)]
@@ -42,7 +42,9 @@ pub fn run(sources: &[PathBuf], files: Files, evaluation: &Evaluation) -> Result
         bar.inc((done > 0).into());
     });
     bar.finish_and_clear();
-    written?.iter().try_for_each(|asset| {
+    let written = written?;
+    graphs.iter().for_each(warn);
+    written.iter().try_for_each(|asset| {
         let counts: Vec<String> = asset.triangles.iter().map(|&count| grouped(count as f64)).collect();
         let held = asset
             .placements

@@ -61,6 +61,10 @@ fn print(text: &str) -> Result<(), Failure> {
     }
 }
 
+fn warn(graph: &Graph) {
+    graph.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+}
+
 fn new(name: &str, output: Option<PathBuf>) -> Result<(), Failure> {
     // As a saved graph does, it takes along copies of those that it uses.
     let text = spinney::Graph::from_ron(name, LIBRARY.text(name).map_err(Failure::new)?)?.to_ron()?;
@@ -78,9 +82,9 @@ fn new(name: &str, output: Option<PathBuf>) -> Result<(), Failure> {
 fn check(graphs: &[PathBuf], evaluation: &Evaluation) -> Result<(), Failure> {
     let mut failures = Vec::new();
     for path in graphs {
-        let found = evaluation
-            .open(path)
-            .map_or_else(|failure| vec![failure], |graph| graph.errors().into_iter().map(Failure::from).collect());
+        let graph = evaluation.open(path).inspect(warn);
+        let found =
+            graph.map_or_else(|failure| vec![failure], |graph| graph.errors().into_iter().map(Failure::from).collect());
         if found.is_empty() {
             print(&format!("{}: ok\n", path.display()))?;
         }
@@ -91,10 +95,11 @@ fn check(graphs: &[PathBuf], evaluation: &Evaluation) -> Result<(), Failure> {
 
 #[cfg(feature = "editor")]
 fn edit(graph: Option<&Path>, evaluation: &Evaluation) -> Result<(), Failure> {
-    let graph = graph.unwrap_or(Path::new(LIBRARY.0[0].0));
+    let (is_chosen, graph) = (graph.is_some(), graph.unwrap_or(Path::new(LIBRARY.0[0].0)));
     let changed = evaluation.open(graph)?.document().clone();
     let opened = spinney_pipeline::Opened::find(graph, LIBRARY)?;
-    spinney_editor::run(opened, changed, LIBRARY).map_err(without_graphics)
+    spinney_editor::run(spinney_editor::Launch { opened, changed, is_chosen }, LIBRARY, spinney::THUMBNAILS)
+        .map_err(without_graphics)
 }
 
 #[cfg(not(feature = "editor"))]

@@ -61,6 +61,7 @@ pub fn spec_json(key: &str, spec: &Spec) -> Value {
         Some(Literal::Color(color)) => json!(color.to_string()),
         Some(Literal::Vector(vector)) => json!(vector),
         Some(Literal::Curve(curve)) => json!(curve.points()),
+        Some(Literal::Marks(marks)) => json!(marks),
         Some(Literal::Text(text) | Literal::Unknown(text)) => json!(text),
     };
     if spec.kind.is_numeric() {

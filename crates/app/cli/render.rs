@@ -167,6 +167,7 @@ pub fn run(graph: &Graph, picture: &Picture) -> Result<(), Failure> {
         bones: picture.bones,
         colliders: picture.colliders,
         measure: picture.skeleton.unwrap_or_default(),
+        ..Look::default()
     };
     let mut png = Cursor::new(Vec::new());
     read_texture(&gpu, renderer.draw(&look, picture.size)?)?.write_to(&mut png, ImageFormat::Png)?;

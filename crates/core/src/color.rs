@@ -16,6 +16,20 @@ impl Color {
         Vec3::from(self.0.map(f32::from))
     }
 
+    /// The colour at `at` on a ramp of these places and colours, which may come in any order.
+    pub fn along(stops: &[(f32, Self)], at: f32) -> Self {
+        let by_place = |a: &&(f32, Self), b: &&(f32, Self)| a.0.total_cmp(&b.0);
+        match (
+            stops.iter().filter(|stop| stop.0 <= at).max_by(by_place),
+            stops.iter().filter(|stop| stop.0 > at).min_by(by_place),
+        ) {
+            (Some((from, before)), Some((to, after))) => {
+                before.linear().lerp(after.linear(), (at - from) / (to - from)).into()
+            }
+            (before, after) => before.or(after).map_or(Self::WHITE, |stop| stop.1),
+        }
+    }
+
     /// The colour in linear light, as glTF and shaders take it.
     pub fn linear(self) -> Vec3 {
         Vec3::from(self.0.map(|channel| {

@@ -1,20 +1,22 @@
-//! New, open, save and quit: the steps of each, and the questions on the way.
+//! New, open, save, reload, recover and quit: the steps of each, and the questions on the way.
 
 use std::path::{Path, PathBuf};
 
 use spinney_graph::Problem;
-use spinney_pipeline::{Library, Opened};
+use spinney_pipeline::{Error, Library, Opened};
 
-use crate::command::Command;
+use crate::action::Destination;
 use crate::picker::{Answer, Pick, Picker, Request};
 use crate::prompt;
+use crate::recovery::Orphan;
 use crate::session::Session;
 
 pub const GRAPHS: (&str, &[&str]) = ("Spinney graphs", &["ron"]);
 
 /// What the editor must now do.
 pub enum Outcome {
-    Open(Box<Opened>),
+    /// With the work that it was recovered from.
+    Open(Box<Session>, Option<Orphan>),
     Quit,
 }
 
@@ -22,8 +24,10 @@ pub enum Outcome {
 #[derive(Clone)]
 enum Purpose {
     Open,
-    /// Saving, and then the command that was waiting for it.
-    Save(Option<Command>),
+    /// Saving, and then leaving if that was waiting for it.
+    Save(Option<Destination>),
+    /// Saving the graph that has been stepped into.
+    SaveInner,
     /// The value of a parameter, named as for `--set`.
     Value(String),
 }
@@ -32,10 +36,13 @@ enum Purpose {
 enum Step {
     #[default]
     Idle,
-    /// About to drop the graph for this command, unless it is unsaved.
-    Leaving(Command),
+    /// About to drop the graph, unless it is unsaved.
+    Leaving(Destination),
     /// The graph may go.
-    Left(Command),
+    Left(Destination),
+    Offering,
+    /// The file has changed on disk.
+    Reloading,
     Picking(Purpose, Box<Picker>),
     Replacing(&'static str, Purpose, PathBuf),
     Failed(&'static str, String),
@@ -43,7 +50,8 @@ enum Step {
 
 pub struct Files {
     step: Step,
-
+    /// The work that is on offer.
+    orphan: Option<Orphan>,
     library: Library,
     /// Cleared by the user, or once the system has shown that it has no dialogs.
     pub system_dialogs: bool,
@@ -51,7 +59,7 @@ pub struct Files {
 
 impl Files {
     pub fn new(library: Library, system_dialogs: bool) -> Self {
-        Self { step: Step::Idle, library, system_dialogs }
+        Self { step: Step::Idle, orphan: None, library, system_dialogs }
     }
 
     /// Whether a dialog has the user's attention.
@@ -59,12 +67,19 @@ impl Files {
         !matches!(self.step, Step::Idle)
     }
 
-    /// Starts a command that drops the graph.
-    pub fn leave(&mut self, command: Command) {
-        self.step = Step::Leaving(command);
+    pub fn leave(&mut self, destination: Destination) {
+        self.step = Step::Leaving(destination);
     }
 
-    pub fn save(&mut self, ctx: &egui::Context, session: &mut Session, then: Option<Command>) {
+    pub fn offer(&mut self, orphan: Orphan) {
+        (self.step, self.orphan) = (Step::Offering, Some(orphan));
+    }
+
+    pub fn reload(&mut self) {
+        self.step = Step::Reloading;
+    }
+
+    pub fn save(&mut self, ctx: &egui::Context, session: &mut Session, then: Option<Destination>) {
         match session.path.clone() {
             Some(path) if session.is_changed_on_disk() => {
                 self.step =
@@ -75,14 +90,17 @@ impl Files {
         }
     }
 
-    pub fn save_as(&mut self, ctx: &egui::Context, session: &Session, then: Option<Command>) {
-        let request = Request {
-            title: "Save graph",
-            folder: session.folder(),
-            filter: Some(GRAPHS),
-            pick: Pick::NewFile(format!("{}.ron", session.name)),
-        };
-        self.pick(ctx, Purpose::Save(then), request);
+    pub fn save_as(&mut self, ctx: &egui::Context, session: &Session, then: Option<Destination>) {
+        self.pick_new(ctx, Purpose::Save(then), session, &session.name);
+    }
+
+    pub fn save_inner(&mut self, ctx: &egui::Context, session: &Session) {
+        self.pick_new(ctx, Purpose::SaveInner, session, session.trail().last().unwrap_or(&session.name));
+    }
+
+    fn pick_new(&mut self, ctx: &egui::Context, purpose: Purpose, session: &Session, name: &str) {
+        let pick = Pick::NewFile(format!("{name}.ron"));
+        self.pick(ctx, purpose, Request { title: "Save graph", folder: session.folder(), filter: Some(GRAPHS), pick });
     }
 
     /// Lets the user choose a file as the value of `target`.
@@ -110,35 +128,48 @@ impl Files {
 
     fn advance(&mut self, ctx: &egui::Context, session: &mut Session) -> Option<Outcome> {
         match std::mem::take(&mut self.step) {
-            Step::Idle => {}
-            Step::Leaving(command) if !session.is_unsaved() => self.step = Step::Left(command),
-            Step::Leaving(command) => {
+            Step::Idle => self.orphan = None,
+            Step::Leaving(destination) if !session.is_unsaved() => self.step = Step::Left(destination),
+            Step::Leaving(destination) => {
                 let title = format!("Save the changes to {}?", session.name);
                 match prompt::ask(ctx, &title, "If you don't, they will be lost.", &["Save", "Don't save", "Cancel"]) {
-                    Some(0) => self.save(ctx, session, Some(command)),
-                    Some(1) => self.step = Step::Left(command),
+                    Some(0) => self.save(ctx, session, Some(destination)),
+                    Some(1) => self.step = Step::Left(destination),
                     Some(_) => {}
-                    None => self.step = Step::Leaving(command),
+                    None => self.step = Step::Leaving(destination),
                 }
             }
 
-            Step::Left(Command::Quit) => return Some(Outcome::Quit),
-            Step::Left(Command::OpenLibrary(name)) => {
-                return self.opened(
-                    self.library
-                        .text(name)
-                        .map_err(|why| Problem::new(&[], why).into())
-                        .and_then(|ron| Opened::named(name, ron, self.library)),
-                );
+            Step::Left(destination) => return self.go(ctx, session, destination),
+            Step::Offering => {
+                let detail = format!("Spinney ended without saving the edits to {}.", self.orphan.as_ref()?.name());
+                match prompt::ask(ctx, "Recover unsaved work?", &detail, &["Recover", "Discard", "Later"]) {
+                    Some(0) => self.step = Step::Leaving(Destination::Recovered),
+                    Some(1) => self.orphan.take()?.discard(),
+                    Some(_) => {}
+                    None => self.step = Step::Offering,
+                }
             }
-            Step::Left(Command::Open) => {
-                self.pick(
-                    ctx,
-                    Purpose::Open,
-                    Request { title: "Open graph", folder: session.folder(), filter: Some(GRAPHS), pick: Pick::File },
+            Step::Reloading => {
+                let (title, detail) = (
+                    format!("{} has changed on disk", session.name),
+                    "Reloading replaces your unsaved edits. It can be undone.",
                 );
+                match if session.is_unsaved() {
+                    prompt::ask(ctx, &title, detail, &["Reload", "Keep my edits"])
+                } else {
+                    Some(0)
+                } {
+                    Some(0) => match Opened::file(session.path.as_ref()?, self.library) {
+                        Ok(opened) => session.reload(opened.document),
+                        Err(error) => {
+                            session.refuse(&format!("the graph has changed on disk, and cannot be reloaded: {error}"))
+                        }
+                    },
+                    Some(_) => {}
+                    None => self.step = Step::Reloading,
+                }
             }
-            Step::Left(_) => return self.opened(Ok(Opened::empty(self.library))),
             Step::Picking(purpose, mut picker) => {
                 let answer = picker.show(ctx);
                 self.system_dialogs &= picker.is_system();
@@ -165,26 +196,64 @@ impl Files {
         None
     }
 
+    fn go(&mut self, ctx: &egui::Context, session: &Session, destination: Destination) -> Option<Outcome> {
+        let (library, mut outer) = (self.library, session.outer_files.clone());
+        match destination {
+            Destination::Quit => Some(Outcome::Quit),
+            Destination::Empty => self.opened(Ok(Opened::empty(library)), Vec::new()),
+            Destination::File(path) => self.opened(Opened::file(&path, library), Vec::new()),
+            Destination::Inner(path) => {
+                self.opened(Opened::file(&path, library), outer.into_iter().chain(session.path.clone()).collect())
+            }
+            Destination::Outer => self.opened(Opened::file(&outer.pop()?, library), outer),
+            Destination::Library(name) => {
+                let text = library.text(name).map_err(|why| Problem::new(&[], why).into());
+                self.opened(text.and_then(|ron| Opened::named(name, ron, library)), Vec::new())
+            }
+            Destination::Recovered => {
+                let orphan = self.orphan.take()?;
+                let session = orphan
+                    .session(library)
+                    .map_err(|error| self.step = Step::Failed("The work could not be recovered", error.to_string()));
+                Some(Outcome::Open(Box::new(session.ok()?), Some(orphan)))
+            }
+            Destination::Chosen => {
+                self.pick(
+                    ctx,
+                    Purpose::Open,
+                    Request { title: "Open graph", folder: session.folder(), filter: Some(GRAPHS), pick: Pick::File },
+                );
+                None
+            }
+        }
+    }
+
     fn use_file(&mut self, session: &mut Session, purpose: Purpose, path: &Path) -> Option<Outcome> {
         match purpose {
-            Purpose::Open => return self.opened(Opened::file(path, self.library)),
+            Purpose::Open => return self.opened(Opened::file(path, self.library), Vec::new()),
             Purpose::Save(then) => self.step = Self::saved(session, path, then),
-
+            Purpose::SaveInner => match spinney_pipeline::save(session.document(), path) {
+                Ok(()) => session.tell(format!("Saved {}", path.display())),
+                Err(error) => self.step = Step::Failed("The graph was not saved", error.to_string()),
+            },
             Purpose::Value(target) => {
-                session.apply(session.document().assignment(&target, path.to_string_lossy().as_ref().into()))
+                _ = session.apply(session.document().assignment(&target, path.to_string_lossy().as_ref().into()))
             }
         }
         None
     }
 
-    fn opened(&mut self, opened: Result<Opened, spinney_pipeline::Error>) -> Option<Outcome> {
-        opened
-            .map(|opened| Outcome::Open(Box::new(opened)))
+    fn opened(&mut self, opened: Result<Opened, Error>, outer_files: Vec<PathBuf>) -> Option<Outcome> {
+        let opened = opened
             .map_err(|error| self.step = Step::Failed("The graph could not be opened", error.to_string()))
-            .ok()
+            .ok()?;
+        let document = opened.document.clone();
+        let mut session = Session::new(opened, document);
+        session.outer_files = outer_files;
+        Some(Outcome::Open(Box::new(session), None))
     }
 
-    fn saved(session: &mut Session, path: &Path, then: Option<Command>) -> Step {
+    fn saved(session: &mut Session, path: &Path, then: Option<Destination>) -> Step {
         match session.save(path) {
             Ok(()) => then.map_or(Step::Idle, Step::Left),
             Err(error) => Step::Failed("The graph was not saved", error.to_string()),

@@ -1,120 +1,229 @@
 //! The editor's end of the worker: sends it documents, and takes in pictures and reports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use spinney_core::Asset;
-use spinney_graph::{History, Problem};
-use spinney_pipeline::{Figure, Form, Grower, NodeReport, Update, Worker};
-use spinney_render::{Uploaded, Uploader};
+use egui::{ColorImage, TextureHandle};
+use spinney_core::{Asset, Digest, Plant};
+use spinney_graph::{Document, Problem};
+use spinney_pipeline::{Aids, Figure, Form, Grower, NodeReport, Progress, Update, Wish, Worker};
+use spinney_render::{Guides, Uploaded, Uploader};
+
+use crate::session::Session;
+use crate::textures;
 
 pub type Reports = BTreeMap<String, NodeReport>;
+type Thumbnails = BTreeMap<String, TextureHandle>;
 
 /// The last good picture, in numbers.
 #[derive(Default)]
 pub struct Shown {
     pub figure: Figure,
-    pub stand_in: Option<String>,
+    pub node: Option<String>,
+    pub plant: Option<Arc<Plant>>,
+    pub legend: Option<String>,
     pub time: Duration,
+}
+
+/// What has gone to the graphics adapter with an update.
+#[derive(Default)]
+pub struct Sent {
+    pub model: Option<Uploaded>,
+    pub guides: Option<Guides>,
+    thumbnails: Option<Thumbnails>,
+}
+
+/// Sends things to the adapter on the worker's thread, each once.
+struct Porter {
+    ctx: egui::Context,
+    models: Uploader,
+    guides: Uploader,
+    last_figure: Figure,
+    thumbnails: HashMap<Digest, TextureHandle>,
+}
+
+impl Porter {
+    fn carry(&mut self, update: &Update) -> Sent {
+        match update {
+            Update::Picture(picture) => {
+                let figure = picture.figure.as_ref().ok().filter(|figure| !figure.is(&self.last_figure));
+                let model = figure.map(|figure| {
+                    self.last_figure = figure.clone();
+                    match figure {
+                        Figure::Model(model) => self.models.upload(model),
+                        Figure::Skeleton(skeleton) => self.models.upload_skeleton(skeleton),
+                    }
+                });
+                Sent { model, ..Sent::default() }
+            }
+            Update::Aids(aids) => {
+                let reference = aids.reference.as_ref().and_then(|organ| organ.variants.first()?.first());
+                Sent {
+                    model: None,
+                    guides: Some(self.guides.upload_guides(&aids.lit, reference)),
+                    thumbnails: Some(self.thumbnails(aids)),
+                }
+            }
+            Update::Reports(_) | Update::Levels(_) => Sent::default(),
+        }
+    }
+
+    fn thumbnails(&mut self, aids: &Aids) -> Thumbnails {
+        let known = std::mem::take(&mut self.thumbnails);
+        let textures = aids.thumbnails.iter().map(|(id, image)| {
+            let pixels = || {
+                ColorImage::from_rgba_unmultiplied(
+                    image.size().map(|side| side as usize),
+                    image.texels().as_flattened(),
+                )
+            };
+            let texture =
+                known.get(&image.digest()).cloned().unwrap_or_else(|| textures::load(&self.ctx, id, pixels()));
+            self.thumbnails.insert(image.digest(), texture.clone());
+            (id.clone(), texture)
+        });
+        textures.collect()
+    }
 }
 
 pub struct Live {
     worker: Worker,
-    inbox: mpsc::Receiver<(u64, Update, Option<Uploaded>)>,
-    /// The revision and form of the last job, and how many there have been.
-    submitted: Option<(u64, Form)>,
+    inbox: mpsc::Receiver<(u64, Update, Sent)>,
+    /// The last job, and how many there have been.
+    submitted: Option<(Document, Wish)>,
     jobs: u64,
-    answered: Option<u64>,
+    pictured: u64,
+    answered: u64,
     /// The last job whose levels of detail have come too.
-    settled: Option<u64>,
-    /// The revision when the pointer was last up.
-    undragged: u64,
+    settled: u64,
     /// The levels of detail, if there are several. After an edit they are those from before it for a moment.
     pub asset: Option<Asset>,
     pub shown: Shown,
     /// Why the picture is out of date.
     pub failure: Option<Problem>,
-    pub reports: Arc<Reports>,
+    pub is_stopped: bool,
+    pub reports: Reports,
+    pub thumbnails: Thumbnails,
 }
 
 impl Live {
-    pub fn new(ctx: &egui::Context, grower: Arc<Grower>, mut uploader: Uploader) -> Self {
-        let (ctx, (outbox, inbox)) = (ctx.clone(), mpsc::channel());
-        let mut last_uploaded = Figure::default();
+    pub fn new(ctx: &egui::Context, grower: Arc<Grower>, [models, guides]: [Uploader; 2]) -> Self {
+        let mut porter =
+            Porter { ctx: ctx.clone(), models, guides, last_figure: Figure::default(), thumbnails: HashMap::new() };
+        let (outbox, inbox) = mpsc::channel();
         let worker = Worker::spawn(grower, move |job, update| {
-            let figure = if let Update::Picture(picture) = &update { picture.figure.as_ref().ok() } else { None };
-            // Moving a node gives the same model again.
-            let uploaded = figure.filter(|figure| !figure.is(&last_uploaded)).map(|figure| {
-                last_uploaded = figure.clone();
-                match figure {
-                    Figure::Model(model) => uploader.upload(model),
-                    Figure::Skeleton(skeleton) => uploader.upload_skeleton(skeleton),
-                }
-            });
-            outbox.send((job, update, uploaded)).ok();
-            ctx.request_repaint();
+            let sent = porter.carry(&update);
+            outbox.send((job, update, sent)).ok();
+            porter.ctx.request_repaint();
         });
+        let (submitted, [jobs, pictured, answered, settled], asset, shown, failure, is_stopped, reports, thumbnails) =
+            Default::default();
         Self {
             worker,
             inbox,
-            submitted: None,
-            jobs: 0,
-            answered: None,
-            settled: None,
-            undragged: 0,
-            asset: None,
-            shown: Shown::default(),
-            failure: None,
-            reports: Arc::default(),
+            submitted,
+            jobs,
+            pictured,
+            answered,
+            settled,
+            asset,
+            shown,
+            failure,
+            is_stopped,
+            reports,
+            thumbnails,
         }
     }
 
-    /// Sends the document off if it has changed, or is wanted in another form.
-    pub fn follow(&mut self, history: &History, form: Form, dragging: bool) {
-        if !dragging {
-            self.undragged = history.revision();
-        }
+    /// Sends the document off if it has changed, or something else is wanted of it.
+    pub fn follow(&mut self, session: &Session, form: Form, dragging: bool) {
+        let document = session.whole();
         // Lower levels take too long to follow a drag.
-        let form = if history.revision() == self.undragged || form == Form::Skeleton { form } else { Form::Level(0) };
-        if self.submitted.replace((history.revision(), form)) != self.submitted {
-            self.jobs += 1;
-            self.worker.submit(history.document().clone(), form, self.jobs, dragging);
+        let is_dragged = form != Form::Skeleton && !session.history().before_gesture().grows_like(document);
+        let lit = session.selected_nodes().filter(|_| session.is_lit && !self.is_stopped).cloned().collect();
+        let wish = Wish {
+            form: if is_dragged { Form::Level(0) } else { form },
+            trail: session.trail().into(),
+            previewed: session.previewed.clone(),
+            lit,
+        };
+        let same = self.submitted.as_ref().filter(|(known, _)| known.grows_like(document)).map(|(_, known)| known);
+        match same
+            .filter(|known| (known.form, &known.trail, &known.previewed) == (wish.form, &wish.trail, &wish.previewed))
+        {
+            Some(known) if known.lit == wish.lit || self.is_stopped => return,
+            Some(_) => self.worker.follow_up(document.clone(), wish.clone(), self.jobs + 1),
+            None => self.worker.submit(document.clone(), wish.clone(), self.jobs + 1, dragging),
         }
+        (self.submitted, self.jobs, self.is_stopped) = (Some((document.clone(), wish)), self.jobs + 1, false);
     }
 
-    /// Takes in what has arrived, and gives the newest model if there is one.
-    pub fn receive(&mut self) -> Option<Uploaded> {
-        let mut newest = None;
-        for (job, update, uploaded) in self.inbox.try_iter() {
+    /// Sends it off again, since a file that it reads has changed.
+    pub fn refresh(&mut self) {
+        self.submitted = None;
+    }
+
+    /// Gives up on what is being made, until the next change.
+    pub fn stop(&mut self) {
+        self.worker.stop();
+        (self.is_stopped, self.pictured, self.answered, self.settled) =
+            (self.is_growing(), self.jobs, self.jobs, self.jobs);
+    }
+
+    /// Takes in what has arrived, and gives the newest model and guides.
+    pub fn receive(&mut self) -> Sent {
+        let mut newest = Sent::default();
+        for (job, update, sent) in self.inbox.try_iter() {
             match update {
-                Update::Reports(reports) => (self.reports, self.answered) = (Arc::new(reports), Some(job)),
-                Update::Levels(asset) => (self.asset, self.settled) = (asset, Some(job)),
-                Update::Picture(picture) => match picture.figure {
-                    Ok(figure) => {
-                        let time = if uploaded.is_some() { picture.time } else { self.shown.time };
-                        (self.shown, self.failure) = (Shown { figure, stand_in: picture.stand_in, time }, None);
+                Update::Reports(reports) => (self.reports, self.answered) = (reports, job.max(self.answered)),
+                Update::Levels(asset) => (self.asset, self.settled) = (asset, job.max(self.settled)),
+                Update::Aids(_) => {}
+                Update::Picture(picture) => {
+                    self.pictured = job.max(self.pictured);
+                    self.failure = picture.figure.as_ref().err().cloned().map(Problem::from);
+                    if let Ok(figure) = picture.figure {
+                        let time = if sent.model.is_some() { picture.time } else { self.shown.time };
+                        self.shown =
+                            Shown { figure, node: picture.node, plant: picture.plant, legend: picture.legend, time };
                     }
-                    Err(failure) => self.failure = Some(failure.into()),
-                },
+                }
             }
-            newest = uploaded.or(newest);
+            sent.thumbnails.into_iter().for_each(|thumbnails| self.thumbnails = thumbnails);
+            (newest.model, newest.guides) = (sent.model.or(newest.model), sent.guides.or(newest.guides));
         }
         newest
     }
 
+    /// Whether the last job was for the graph and the node that the session now shows.
+    pub fn is_of(&self, session: &Session) -> bool {
+        self.submitted
+            .as_ref()
+            .is_some_and(|(_, wish)| (&wish.trail[..], &wish.previewed) == (session.trail(), &session.previewed))
+    }
+
+    /// Whether the picture is yet to come.
+    pub fn is_growing(&self) -> bool {
+        self.pictured != self.jobs
+    }
+
+    /// Whether that, or the reports, are.
     pub fn is_busy(&self) -> bool {
-        self.answered != Some(self.jobs)
+        self.answered != self.jobs
     }
 
     /// Whether nothing more is on its way.
     pub fn is_settled(&self) -> bool {
-        self.settled == Some(self.jobs)
+        self.settled == self.jobs
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.worker.progress()
     }
 
     /// The form that was last asked for.
     pub fn form(&self) -> Option<Form> {
-        self.submitted.map(|(_, form)| form)
+        self.submitted.as_ref().map(|(_, wish)| wish.form)
     }
 
     pub fn jobs(&self) -> u64 {

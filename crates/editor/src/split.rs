@@ -3,7 +3,7 @@
 use egui::Rangef;
 
 pub struct Split {
-    share: f32,
+    pub share: f32,
     room: f32,
     /// Whether this frame's size is the user's doing.
     free: bool,

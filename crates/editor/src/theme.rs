@@ -23,6 +23,12 @@ pub const ACCENT: Color32 = Color32::from_rgb(150, 220, 120);
 pub const ACTION: Color32 = Color32::from_rgb(51, 112, 68);
 pub const ALERT: Color32 = Color32::from_rgb(156, 56, 52);
 pub const ALERT_TEXT: Color32 = Color32::from_rgb(255, 140, 128);
+pub const CAUTION: Color32 = Color32::from_rgb(140, 100, 24);
+pub const CAUTION_TEXT: Color32 = Color32::from_rgb(240, 196, 110);
+pub const NOTE_PAPER: Color32 = Color32::from_rgb(62, 58, 40);
+pub const SUN: Color32 = Color32::from_rgb(255, 214, 110);
+pub const AXES: [Color32; 3] =
+    [Color32::from_rgb(240, 96, 96), Color32::from_rgb(130, 220, 96), Color32::from_rgb(92, 156, 250)];
 pub const VEIL: Color32 = Color32::from_black_alpha(150);
 
 pub fn category_color(category: Category) -> Color32 {
@@ -82,25 +88,24 @@ pub fn with_icon(glyph: &str, text: &str, size: f32, color: Color32) -> LayoutJo
     job
 }
 
-/// A key as a label: `length_ratio` becomes "Length ratio".
-pub fn label(key: &str) -> String {
-    let mut letters = key.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-pub fn install(ctx: &egui::Context) {
+pub fn fonts() -> egui::FontDefinitions {
     let mut fonts = egui::FontDefinitions::default();
     fonts.font_data.insert("inter".into(), FontData::from_static(damascene_fonts_inter::INTER_VARIABLE));
     fonts.font_data.insert("phosphor".into(), egui_phosphor::Variant::Regular.font_data());
     fonts.families.entry(FontFamily::Proportional).or_default().insert(0, "inter".into());
     fonts.families.insert(icon_font(1.0).family, vec!["phosphor".into(), "inter".into()]);
-    ctx.set_fonts(fonts);
+    fonts
+}
+
+pub fn install(ctx: &egui::Context) {
+    ctx.set_fonts(fonts());
     ctx.set_theme(egui::Theme::Dark);
     ctx.style_mut(|style| {
         let sizes =
             [(TextStyle::Small, 11.5), (TextStyle::Body, 13.0), (TextStyle::Button, 13.0), (TextStyle::Heading, 17.0)];
         style.text_styles.extend(sizes.map(|(text_style, size)| (text_style, FontId::proportional(size))));
         style.interaction.selectable_labels = false;
+        style.interaction.tooltip_delay = 0.4;
         style.spacing.item_spacing = vec2(8.0, 5.0);
         style.spacing.button_padding = vec2(9.0, 4.0);
         style.spacing.interact_size.y = 24.0;

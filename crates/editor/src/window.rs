@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use eframe::egui_wgpu::WgpuConfiguration;
-use spinney_graph::Document;
-use spinney_pipeline::{Library, Opened};
+use spinney_pipeline::Library;
 use spinney_render::Gpu;
 
-use crate::{Editor, Host};
+use crate::settings::Settings;
+use crate::{Editor, Host, Launch, Thumbnails};
 
 /// Why the window did not open.
 #[derive(Debug, thiserror::Error)]
@@ -23,14 +23,18 @@ pub enum Error {
     Other(String),
 }
 
-/// Edits `opened` until the window closes. It starts as `changed`, which counts as unsaved if it differs.
-pub fn run(opened: Opened, changed: Document, library: Library) -> Result<(), Error> {
+/// Edits a graph until the window closes.
+pub fn run(launch: Launch, library: Library, thumbnails: Thumbnails) -> Result<(), Error> {
+    let home = directories::ProjectDirs::from("", "", "spinney").map(|own| own.config_dir().to_path_buf());
+    let Settings { size, place, is_maximised, .. } = Settings::read(home.as_deref());
+    let window = egui::ViewportBuilder::default()
+        .with_app_id("spinney")
+        .with_maximized(is_maximised)
+        .with_inner_size(size)
+        .with_min_inner_size([900.0, 560.0])
+        .with_drag_and_drop(true);
     let options = eframe::NativeOptions {
-        viewport: egui::ViewportBuilder::default()
-            .with_app_id("spinney")
-            .with_maximized(true)
-            .with_inner_size([1600.0, 900.0])
-            .with_min_inner_size([900.0, 560.0]),
+        viewport: egui::ViewportBuilder { position: place.map(Into::into), ..window },
         wgpu_options: WgpuConfiguration {
             supported_backends: Gpu::backends(),
             device_descriptor: Arc::new(Gpu::descriptor),
@@ -40,13 +44,11 @@ pub fn run(opened: Opened, changed: Document, library: Library) -> Result<(), Er
     };
     let create = |creation: &eframe::CreationContext<'_>| -> Result<Box<dyn eframe::App>, _> {
         // Some window managers ignore the request until the window is there.
-        creation.egui_ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
+        creation.egui_ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(is_maximised));
         let state = creation.wgpu_render_state.as_ref().ok_or("it has no wgpu device")?;
         let gpu = Gpu { device: state.device.clone(), queue: state.queue.clone(), info: state.adapter.get_info() };
-        let export_settings =
-            directories::ProjectDirs::from("", "", "spinney").map(|own| own.config_dir().join("export.ron"));
-        let host = Host { gpu, painter: state.renderer.clone(), library, system_dialogs: true, export_settings };
-        Ok(Box::new(Editor::new(&creation.egui_ctx, host, opened, changed)))
+        let host = Host { gpu, painter: state.renderer.clone(), library, thumbnails, system_dialogs: true, home };
+        Ok(Box::new(Editor::new(&creation.egui_ctx, host, launch)))
     };
     eframe::run_native("Spinney", options, Box::new(create)).map_err(|error| match error {
         eframe::Error::WinitEventLoop(_) => Error::NoDisplay,

@@ -7,11 +7,13 @@ mod document;
 pub mod eval;
 pub mod file;
 mod literal;
+mod mark;
 mod problem;
 mod wire;
 
-pub use declare::{Catalog, Category, Declaration, Output, Param, Spec, Type, Unit};
-pub use document::{Document, Edit, History, Node, Position, Shelf};
+pub use declare::{Catalog, Category, Declaration, Handle, Output, Param, Spec, Type, Unit};
+pub use document::{Annotation, Document, Edit, Graft, History, Node, Position, Seeding, Shelf, free_name};
 pub use literal::{Literal, Shape};
+pub use mark::Mark;
 pub use problem::{LineColumn, Problem, unknown};
 pub use wire::{Value, WireType};

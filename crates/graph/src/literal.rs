@@ -3,6 +3,8 @@ use std::hash::{Hash, Hasher};
 use spinney_core::field::{Attribute, Operation};
 use spinney_core::{Color, Curve, Error, Field, Key};
 
+use crate::Mark;
+
 /// A parameter's value as a document stores it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Literal {
@@ -20,6 +22,8 @@ pub enum Literal {
     Curve(Curve),
     /// A name, a choice or a path.
     Text(String),
+    /// What was done by hand, in order.
+    Marks(Vec<Mark>),
     /// The RON of a value on a node of unknown kind, kept as it was read.
     Unknown(String),
 }
@@ -72,6 +76,7 @@ impl Hash for Literal {
             Self::Color(color) => color.hash(state),
             Self::Vector(vector) => vector.map(f64::to_bits).hash(state),
             Self::Curve(curve) => curve.hash(state),
+            Self::Marks(marks) => marks.iter().for_each(|mark| mark.ron().hash(state)),
             Self::Text(text) | Self::Unknown(text) => text.hash(state),
         }
     }
@@ -97,6 +102,7 @@ literal_from! {
     Color => Color,
     [f64; 3] => Vector,
     Curve => Curve,
+    Vec<Mark> => Marks,
     &str => Text,
     String => Text,
 }

@@ -14,6 +14,7 @@ mod raster;
 mod ribbon;
 mod rings;
 mod skeleton;
+pub mod specimen;
 mod stems;
 mod tube;
 

@@ -1,6 +1,6 @@
 //! A plant's structure as strokes, each with its age, order and light.
 
-use glam::{Mat3, Vec3};
+use glam::Mat3;
 use spinney_core::plant::{Body, Point, Stem};
 use spinney_core::{Bounds, Error, Plant, Primitive, Shade, Skeleton, Stroke};
 
@@ -22,18 +22,12 @@ pub fn skeleton(plant: &Plant) -> Result<Skeleton, Error> {
         };
         [age, stem.order as f32 / highest_order.max(1) as f32, light, 0.0].map(|share| (share * 255.0 + 0.5) as u8)
     };
-    let packed = |side: Vec3| (side * 127.0).extend(0.0).to_array().map(|part| part as i8);
 
     let wood = body.stems.iter().enumerate().filter(|(_, stem)| !body.style_of(stem).inert);
     let internodes = wood.flat_map(|(index, stem)| {
-        body.points_of(stem).array_windows().map(move |[from, to]| Stroke {
-            from: from.position,
-            from_radius: from.radius,
-            to: to.position,
-            to_radius: to.radius,
-            side: packed(from.side),
-            measures: measures(index, stem, to),
-        })
+        body.points_of(stem)
+            .array_windows()
+            .map(move |[from, to]| Stroke { measures: measures(index, stem, to), ..Stroke::between(from, to) })
     });
     let leaves = body.organs.iter().flat_map(|set| {
         let size = Primitive::bounds_of(&set.shape).size();
@@ -46,8 +40,10 @@ pub fn skeleton(plant: &Plant) -> Result<Skeleton, Error> {
             let shown = scale * (0.3 / (size.y * scale)).clamp(0.3, 1.0);
             let radius = size.x.min(size.y) * shown / 3.0;
             let to = point.position + axes.y_axis * size.y * shown;
-            let (side, measures) = (packed(axes.x_axis), measures(anchor.stem as usize, stem, &point));
-            Stroke { from: point.position, from_radius: radius, to, to_radius: radius, side, measures }
+            Stroke {
+                measures: measures(anchor.stem as usize, stem, &point),
+                ..Stroke::new([point.position, to], [radius; 2], axes.x_axis)
+            }
         })
     });
     let (internodes, leaves): (Vec<Stroke>, Vec<Stroke>) = (internodes.collect(), leaves.collect());

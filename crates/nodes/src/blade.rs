@@ -76,3 +76,51 @@ impl Blade<'_> {
         }
     }
 }
+
+/// One blade, or several that fan out from one stalk.
+pub struct Hand<'a> {
+    blade: &'a Blade<'a>,
+    /// The way that each points, as long as that blade is.
+    fingers: Vec<Vec2>,
+}
+
+impl<'a> Hand<'a> {
+    /// `fan` is the radians between the outermost two.
+    pub fn new(blade: &'a Blade<'a>, count: u32, fan: f32) -> Self {
+        let finger = |index: u32| {
+            let outward = (2.0 * index as f32 + 1.0 - count as f32) / (count as f32 - 1.0).max(1.0);
+            Vec2::from(libm::sincosf(outward * fan / 2.0)) * (1.0 - 0.42 * outward * outward)
+        };
+        Self { blade, fingers: (0..count).map(finger).collect() }
+    }
+
+    /// How far it reaches to each side, and behind its base.
+    pub fn reach(&self) -> Vec2 {
+        if self.fingers.len() == 1 {
+            return Vec2::new(self.blade.half_width, self.blade.behind());
+        }
+        let edge = (0..=32)
+            .map(|step| step as f32 / 32.0)
+            .map(|along| (along, self.blade.half_width * self.blade.outline.at(along).clamp(0.0, 1.0)));
+        let corners = edge.flat_map(|(along, out)| self.fingers.iter().map(move |&way| way * along - way.perp() * out));
+        corners
+            .fold(Vec2::new(RIB, self.blade.behind()), |reach, corner| reach.max(Vec2::new(corner.x.abs(), -corner.y)))
+    }
+
+    /// As [`Blade::paint`]. Where blades overlap, a place belongs to the one whose midrib is nearest.
+    pub fn paint(&self, place: Vec2, color: Vec3, mottle: Tiling, texel: f32) -> Paint {
+        if self.fingers.len() == 1 {
+            return self.blade.paint(place, color, mottle, texel);
+        }
+        let (finger, stalk) =
+            (Blade { stalk: 0.0, heart: 0.0, ..*self.blade }, Blade { half_width: 1e-6, ..*self.blade });
+        let painted = self.fingers.iter().map(|&way| {
+            let within = Vec2::new(-way.perp_dot(place), way.dot(place)) / way.length_squared();
+            (within.normalize_or_zero().y, finger.paint(within, color, mottle, texel / way.length()))
+        });
+        let stalk = (place.y < 0.02).then(|| (-1.0, stalk.paint(place, color, mottle, texel)));
+        let rank = |(nearness, paint): &(f32, Paint)| 100.0 * paint.opacity + nearness;
+        let best = painted.chain(stalk).max_by(|a, b| rank(a).total_cmp(&rank(b)));
+        best.map_or_else(|| self.blade.paint(place, color, mottle, texel), |(_, paint)| paint)
+    }
+}

@@ -9,6 +9,7 @@ mod card;
 mod growth;
 mod import;
 mod land;
+mod line;
 mod paint;
 mod phyllotaxis;
 mod picture;
@@ -27,6 +28,7 @@ mod structure {
     pub mod trunk;
 }
 mod shaping {
+    pub mod by_hand;
     pub mod cross_section;
     pub mod gnarl;
     pub mod prune;
@@ -71,6 +73,7 @@ mod genetics {
 mod scene {
     pub mod collider;
     pub mod lod;
+    pub mod reference;
     pub mod rig;
     pub mod sun;
     pub mod wind;
@@ -103,6 +106,7 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
         shaping::thicken::declaration(),
         shaping::cross_section::declaration(),
         shaping::resize::declaration(),
+        shaping::by_hand::declaration(),
         organs::leaf::declaration(),
         organs::needles::declaration(),
         organs::frond::declaration(),
@@ -132,6 +136,7 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
         scene::rig::declaration(),
         scene::collider::declaration(),
         scene::lod::declaration(),
+        scene::reference::declaration(),
         fields::parameter::declaration(),
         fields::random::declaration(),
         fields::noise::declaration(),
@@ -143,6 +148,15 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
         output::declaration(),
     ])
 });
+
+macro_rules! presets {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../presets/", $name, ".ron")))),*] };
+}
+
+/// Nodes that are added together, each set as the RON of a graph. Its first line is a comment that says what it is, and
+/// its parameter is its input. One that is named after a kind of node comes in place of that node alone.
+pub const PRESETS: &[(&str, &str)] =
+    presets!["foliage", "frond", "flower", "cluster", "boughs", "leafy_crown", "game_ready", "woodland"];
 
 /// Every node, in menu order.
 pub fn catalog() -> &'static Catalog {

@@ -17,7 +17,7 @@ use crate::{Error, Library, Opened};
 const REMEMBERED_BYTES: usize = 256 << 20;
 
 /// A file's length and the time of its last change.
-type Stamp = (u64, SystemTime);
+pub type Stamp = (u64, SystemTime);
 type Bytes = Contents<Arc<[u8]>>;
 
 /// What nodes may read. A file is read again only when its stamp changes.
@@ -34,13 +34,12 @@ impl Disk {
         Self { library, remembered: Mutex::default(), graphs: Mutex::default(), ground: None }
     }
 
+    pub fn paths(&self) -> Vec<String> {
+        self.remembered.lock().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
+    }
+
     fn read(&self, path: &str) -> io::Result<Bytes> {
-        let metadata = fs::metadata(path)?;
-        // A device or a pipe may never end.
-        if !metadata.is_file() {
-            return Err(io::Error::other("it is not a file"));
-        }
-        let stamp = (metadata.len(), metadata.modified()?);
+        let stamp = stamp(Path::new(path))?;
         let mut remembered = self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, contents)) = remembered.get(path).filter(|(known, _)| *known == stamp) {
             return Ok(contents.clone());
@@ -85,6 +84,16 @@ impl Files for Disk {
     fn ground(&self) -> Option<Contents<Arc<Facets>>> {
         self.ground.clone()
     }
+}
+
+/// Changes whenever the file does.
+pub fn stamp(path: &Path) -> io::Result<Stamp> {
+    let metadata = fs::metadata(path)?;
+    // A device or a pipe may never end.
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    Ok((metadata.len(), metadata.modified()?))
 }
 
 /// The real file that `path` names, with its folder made, if a new one may take its place.

@@ -6,7 +6,7 @@ use spinney_core::terrain::Facets;
 use spinney_core::{Asset, Cancel, Digest, Error, Level, Model, Planting, Scene, Skeleton};
 use spinney_export::Target;
 use spinney_graph::eval::{Contents, Evaluator, Failure, Run};
-use spinney_graph::{Document, WireType};
+use spinney_graph::{Document, Problem, WireType};
 use spinney_mesh::Study;
 
 use crate::disk::Disk;
@@ -115,6 +115,36 @@ impl Grower {
         if failures.is_empty() { exported().err().into_iter().collect() } else { failures }
     }
 
+    /// What the nodes that feed the output have to say.
+    pub fn warnings(&self, document: &Document) -> Vec<Problem> {
+        let cancel = Cancel::default();
+        let run = self.run(document, &cancel);
+        run.output_id()
+            .and_then(|id| run.node(id))
+            .map(|result| result.warnings(document).collect())
+            .unwrap_or_default()
+    }
+
+    /// The files that nodes have read.
+    pub fn files_read(&self) -> Vec<String> {
+        self.disk.paths()
+    }
+
+    /// What was made under `key`, or is made now.
+    pub(crate) fn cached<T: Send + Sync + 'static, E>(
+        &self,
+        key: Digest,
+        make: impl FnOnce() -> Result<T, E>,
+        bytes: impl FnOnce(&T) -> usize,
+    ) -> Result<Arc<T>, E> {
+        if let Some(made) = self.evaluator.recall(key) {
+            return Ok(made);
+        }
+        let made = Arc::new(make()?);
+        self.evaluator.store(key, made.clone(), bytes(&made));
+        Ok(made)
+    }
+
     fn output<'a>(&'a self, document: &Document, cancel: &'a Cancel) -> Result<Grown<'a>, Failure> {
         let run = self.run(document, cancel);
         self.grown(&run, run.output_id()?, cancel)
@@ -124,8 +154,11 @@ impl Grower {
     pub(crate) fn grown<'a>(&'a self, run: &Run<'_>, id: &str, cancel: &'a Cancel) -> Result<Grown<'a>, Failure> {
         let result = run.node(id)?;
         let scene = Arc::<Scene>::try_from(result.value.clone().entering(WireType::Scene));
-        let scene = scene.map_err(|given| Failure::new(format!("{} cannot be shown", given.with_article())).on(id))?;
-        Ok(Grown { scene, id: id.into(), identity: result.identity, cache: &self.evaluator, cancel })
+        let scene = scene.map_err(|given| {
+            Failure::new(format!("{} cannot be exported; only a graph that gives a scene can", given.with_article()))
+                .on(id)
+        })?;
+        Ok(Grown { scene, id: id.into(), identity: result.identity, grower: self, cancel })
     }
 }
 
@@ -135,7 +168,7 @@ pub(crate) struct Grown<'a> {
     /// The node that gave it.
     pub id: String,
     pub identity: Digest,
-    pub cache: &'a Evaluator,
+    pub grower: &'a Grower,
     pub cancel: &'a Cancel,
 }
 
@@ -220,12 +253,8 @@ impl Grown<'_> {
         make: impl FnOnce() -> Result<T, Error>,
         bytes: impl FnOnce(&T) -> usize,
     ) -> Result<Arc<T>, Failure> {
-        let key = Digest::of((kind, self.identity));
-        if let Some(made) = self.cache.recall(key) {
-            return Ok(made);
-        }
-        let made = Arc::new(make().map_err(|error| Failure::from(error).on(&self.id))?);
-        self.cache.store(key, made.clone(), bytes(&made));
-        Ok(made)
+        self.grower
+            .cached(Digest::of((kind, self.identity)), make, bytes)
+            .map_err(|error| Failure::from(error).on(&self.id))
     }
 }

@@ -10,10 +10,10 @@ use crate::grower::Grown;
 
 impl Grown<'_> {
     pub fn landscape(&self, land: &Land) -> Result<Arc<Model>, Failure> {
-        let key = Digest::of(("landscape", self.identity));
-        if let Some(made) = self.cache.recall(key) {
-            return Ok(made);
-        }
+        self.grower.cached(Digest::of(("landscape", self.identity)), || self.land_model(land), Model::bytes)
+    }
+
+    fn land_model(&self, land: &Land) -> Result<Model, Failure> {
         let failed = |error| Failure::from(error).on(&self.id);
         let stored = land.plantings.iter().map(|planting| planting.variant.scene.plant.triangles());
         limits::TRIANGLES.check(stored.sum(), "the number of species, or their `variants`").map_err(failed)?;
@@ -35,8 +35,6 @@ impl Grown<'_> {
             model.scatters.extend(tiles);
             model.grass = Some(grass);
         }
-        let model = Arc::new(model);
-        self.cache.store(key, model.clone(), model.bytes());
         Ok(model)
     }
 

@@ -75,7 +75,7 @@ impl Opened {
         Self {
             document: self
                 .document
-                .with_paths(|relative| path_clean::clean(folder.join(relative)).to_string_lossy().into()),
+                .with_paths(&|relative| path_clean::clean(folder.join(relative)).to_string_lossy().into()),
             ..self
         }
     }
@@ -109,7 +109,7 @@ pub fn save(document: &Document, path: &Path) -> Result<(), Error> {
             .and_then(|target| pathdiff::diff_paths(path_clean::clean(target), &folder));
         relative.map_or_else(|| target.into(), |relative| relative.to_string_lossy().into())
     };
-    let text = file::write(&document.with_paths(relative)).map_err(|problem| Error::of_file(path, problem))?;
+    let text = file::write(&document.with_paths(&relative)).map_err(|problem| Error::of_file(path, problem))?;
     write_atomically(path, |writer| writer.write_all(text.as_bytes()))
 }
 

@@ -1,10 +1,11 @@
 use glam::camera::rh::{proj::directx, view};
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles};
+use spinney_core::plant::Ray;
 use spinney_core::{Bounds, Terrain};
 
 /// The tangent of half the vertical field of view: about 32 degrees for a plant, and 48 for a land.
 const HALF_HEIGHTS: [f32; 2] = [0.287, 0.445];
-/// Just short of straight up or down, where an orbit has no left and right.
+/// An orbit stops just short of straight up or down.
 const STEEPEST: f32 = 89.5;
 
 /// A camera that circles a point.
@@ -20,22 +21,24 @@ pub struct Camera {
     pub elevation: f32,
     /// Whether it has the wider lens that suits a land.
     pub is_wide: bool,
+    /// Whether it is orthographic. What lies at the target is then as large as through its lens.
+    pub is_flat: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { target: Vec3::Y * 1.5, distance: 10.0, azimuth: 20.0, elevation: 6.0, is_wide: false }
+        Self { target: Vec3::Y * 1.5, distance: 10.0, azimuth: 20.0, elevation: 6.0, is_wide: false, is_flat: false }
     }
 }
 
 impl Camera {
     /// How it starts over a terrain.
     pub const OVER_LAND: Self =
-        Self { target: Vec3::ZERO, distance: 10.0, azimuth: 20.0, elevation: 10.0, is_wide: true };
+        Self { target: Vec3::ZERO, distance: 10.0, azimuth: 20.0, elevation: 10.0, is_wide: true, is_flat: false };
 
     /// Its right, its up, and the way back from the target to the eye.
-    fn axes(&self) -> Mat3 {
-        let elevation = self.elevation.clamp(-STEEPEST, STEEPEST);
+    pub fn axes(&self) -> Mat3 {
+        let elevation = self.elevation.clamp(-90.0, 90.0);
         Mat3::from_rotation_y(self.azimuth.to_radians()) * Mat3::from_rotation_x(-elevation.to_radians())
     }
 
@@ -85,7 +88,7 @@ impl Camera {
     pub fn frame(&mut self, bounds: Bounds, aspect: f32) {
         const MARGIN: f32 = 1.1;
         if bounds.is_empty() {
-            *self = Self::default();
+            *self = Self { is_flat: self.is_flat, ..Self::default() };
             return;
         }
         // Plants are round: an upright cylinder fits them better than their box does.
@@ -107,9 +110,25 @@ impl Camera {
         self.target.y += (ground + clearance - self.eye().y).max(0.0);
     }
 
-    /// The unit direction from the eye through a place in a picture of this width over height, from -1 to 1 rightward and upward.
-    pub fn ray(&self, place: Vec2, aspect: f32) -> Vec3 {
-        (self.axes() * (place * Vec2::new(aspect, 1.0) * self.half_height()).extend(-1.0)).normalize_or(Vec3::NEG_Z)
+    /// The ray through a place in a picture of this width over height, from -1 to 1 rightward and upward.
+    pub fn ray(&self, place: Vec2, aspect: f32) -> Ray {
+        let (across, back) =
+            (self.axes() * (place * Vec2::new(aspect, 1.0) * self.half_height()).extend(0.0), self.axes().z_axis);
+        if self.is_flat {
+            Ray { origin: self.target + across * self.distance + back * self.flat_depth(), way: -back }
+        } else {
+            Ray { origin: self.eye(), way: (across - back).normalize_or(-back) }
+        }
+    }
+
+    /// The metres that the picture's height spans, this far along a ray.
+    pub fn span_at(&self, far: f32) -> f32 {
+        2.0 * self.half_height() * if self.is_flat { self.distance } else { far }
+    }
+
+    /// How far before and behind the target an orthographic picture reaches.
+    fn flat_depth(&self) -> f32 {
+        (4.0 * self.distance).max(100.0)
     }
 
     /// Where a point lies in a picture of this width over height, from -1 to 1 rightward and upward; none if it is behind.
@@ -119,13 +138,22 @@ impl Camera {
         (clip.w > 0.0).then(|| Vec2::new(clip.x, clip.y) / clip.w)
     }
 
-    /// The view and the projection. Depth runs from 1 at the near plane to 0 at infinity.
-    pub(crate) fn matrices(&self, aspect: f32) -> (Mat4, Mat4) {
-        let projection = directx::perspective_infinite_reverse(
-            2.0 * self.half_height().atan(),
-            aspect,
-            (self.distance / 500.0).min(if self.is_wide { 0.05 } else { f32::MAX }),
-        );
-        (view::look_to_mat4(self.eye(), -self.axes().z_axis, Vec3::Y), projection)
+    /// The view and the projection. Depth runs from 1 at the near plane to 0 at infinity, or at the far plane.
+    pub fn matrices(&self, aspect: f32) -> (Mat4, Mat4) {
+        let projection = if self.is_flat {
+            let (half, depth) = (self.span_at(0.0) / 2.0, self.flat_depth());
+            directx::orthographic(
+                -half * aspect,
+                half * aspect,
+                -half,
+                half,
+                self.distance + depth,
+                self.distance - depth,
+            )
+        } else {
+            let near = (self.distance / 500.0).min(if self.is_wide { 0.05 } else { f32::MAX });
+            directx::perspective_infinite_reverse(2.0 * self.half_height().atan(), aspect, near)
+        };
+        (view::look_to_mat4(self.eye(), -self.axes().z_axis, self.axes().y_axis), projection)
     }
 }

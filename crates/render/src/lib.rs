@@ -3,6 +3,7 @@
 mod camera;
 mod compute;
 mod crowd;
+mod figure;
 mod gpu;
 mod grass;
 mod look;
@@ -21,6 +22,7 @@ mod view;
 
 pub use camera::Camera;
 pub use crowd::{CrowdCounts, species_hue};
+pub use figure::{FIGURE_HEIGHT, figure_bounds};
 pub use gpu::{Error, Gpu};
 pub use grass::{GrassCounts, PUSH_RADIUS};
 pub use look::{Coding, GrassLook, GrassStyle, Look, Measure};
@@ -28,4 +30,4 @@ pub use motion::{Moment, Playable, WIND};
 pub use readback::read_texture;
 pub use renderer::Renderer;
 pub use spinney_core::Sun;
-pub use upload::{Uploaded, Uploader};
+pub use upload::{Guides, Uploaded, Uploader};

@@ -92,6 +92,10 @@ pub struct Look {
     pub bones: bool,
     /// Whether its colliders do.
     pub colliders: bool,
+    /// Whether the parts that are lit up do.
+    pub lit: bool,
+    /// Where a human figure stands, for scale.
+    pub figure: Option<glam::Vec3>,
     /// What colours a skeleton.
     pub measure: Measure,
     /// How a field is shown.

@@ -1,17 +1,21 @@
 use std::sync::Arc;
 
-use spinney_core::{Material, Model};
+use spinney_core::{Bounds, Material, Model};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{BufferUsages, TextureUsages};
 
 use crate::crowd::Cull;
+use crate::figure::{self, figure_bounds};
 use crate::grass::Simulation;
 use crate::motion::{Gait, MotionUniform};
 use crate::painter::Painter;
+use crate::piece::Piece;
 use crate::pipelines::{COLOR_FORMAT, DEPTH_FORMAT, Layouts, Pass, Pipelines, SAMPLES, bind};
 use crate::shadows::{self, Cascade};
 use crate::view::{self, View};
-use crate::{CrowdCounts, Error, Gpu, GrassCounts, GrassLook, GrassStyle, Look, Moment, Uploaded, Uploader, texture};
+use crate::{
+    CrowdCounts, Error, Gpu, GrassCounts, GrassLook, GrassStyle, Guides, Look, Moment, Uploaded, Uploader, texture,
+};
 
 /// What a frame is drawn into.
 struct Target {
@@ -21,7 +25,7 @@ struct Target {
 }
 
 /// All that a shadow map depends on, but for the model. Only the nearest over a land follows the grass and the camera.
-type Shadowed = (Cascade, Option<Moment>, GrassStyle, Option<(GrassLook, crate::Camera)>);
+type Shadowed = (Cascade, Option<Moment>, GrassStyle, Option<(GrassLook, crate::Camera)>, Option<glam::Vec3>);
 
 /// Draws one model at a time. A shadow is drawn only when it changes, so moving the camera round a plant is cheap.
 pub struct Renderer {
@@ -31,12 +35,15 @@ pub struct Renderer {
     view: wgpu::Buffer,
     motion: wgpu::Buffer,
     view_group: wgpu::BindGroup,
-    /// Bound for the backdrop, which shares the plant's layout but reads no surface.
+    /// Bound for the backdrop, while there is no reference picture.
     blank_surface: wgpu::BindGroup,
     /// Bound in place of the light while a shadow is drawn.
     no_light: wgpu::BindGroup,
     shadows: wgpu::Texture,
     model: Uploaded,
+    guides: Guides,
+    /// A human figure, and its one placement.
+    figure: Option<(Piece, wgpu::Buffer)>,
     light_group: wgpu::BindGroup,
     /// What each shadow map shows; none until the model's has been drawn.
     shadowed: [Option<Shadowed>; shadows::MOST],
@@ -65,6 +72,8 @@ impl Renderer {
             no_light: bind(device, &layouts.nothing, []),
             light_group: light_group(device, &layouts, &shadows, &model),
             shadowed: Default::default(),
+            guides: Guides::default(),
+            figure: uploader.piece(&figure::figure(), 1.0).map(|piece| (piece, gpu.blank(28, BufferUsages::VERTEX))),
             shadows,
             model,
             motion,
@@ -99,6 +108,21 @@ impl Renderer {
         (self.model, self.shadowed, self.culled) = (model, Default::default(), None);
     }
 
+    /// Replaces what is drawn over and behind it.
+    pub fn guide(&mut self, guides: Guides) {
+        self.guides = guides;
+    }
+
+    /// Those.
+    pub fn guides(&self) -> &Guides {
+        &self.guides
+    }
+
+    /// The last frame.
+    pub fn picture(&self) -> Option<&wgpu::Texture> {
+        self.target.as_ref().map(|target| &target.picture)
+    }
+
     /// The model that is shown.
     pub fn model(&self) -> &Uploaded {
         &self.model
@@ -118,9 +142,13 @@ impl Renderer {
         let target = self.target.take().filter(|target| [target.picture.width(), target.picture.height()] == size);
         let target = target.unwrap_or_else(|| self.new_target(size));
         let (gait, motion) = self.model.movements.at(look.moment);
-        let cascades =
-            shadows::cascades(look, view::stage(&self.model), self.model.terrain(), self.model.sown.is_some());
-        let view = View::new(look, size, &self.model, &cascades);
+        let stage = look.figure.map(figure_bounds).into_iter().fold(view::stage(&self.model), Bounds::union);
+        let cascades = shadows::cascades(look, stage, self.model.terrain(), self.model.sown.is_some());
+        let mut view = View::new(look, size, &self.model, &cascades);
+        view.reference = self.guides.reference.as_ref().map_or(view.reference, |(_, place)| *place);
+        if let Some((foot, (_, placement))) = look.figure.zip(self.figure.as_ref()) {
+            self.gpu.write(placement, &[0.0, 0.0, 0.0, 1.0, foot.x, foot.y, foot.z]);
+        }
         self.gpu.write(&self.motion, &[motion.measuring(look.measure)]);
         self.advance_grass(look, &view);
         let (with_tiles, budget) = (self.simulation.is_none(), self.patience * self.gpu.triangle_budget());
@@ -132,9 +160,9 @@ impl Renderer {
         for (layer, &cascade) in cascades.iter().enumerate() {
             // Past the second, a texel is wider than anything sways.
             let near = (layer == 0 && self.model.terrain().is_some()).then_some((look.grass, look.camera));
-            let shows = Some((cascade, look.moment.filter(|_| layer < 2), look.grass.style, near));
+            let shows = Some((cascade, look.moment.filter(|_| layer < 2), look.grass.style, near, look.figure));
             if std::mem::replace(&mut self.shadowed[layer], shows) != shows {
-                self.draw_shadow(layer as u32, view.seen_by(cascade), gait);
+                self.draw_shadow(layer as u32, view.seen_by(cascade), gait, look);
             }
         }
         self.draw_scene(&target, view, gait, look);
@@ -188,7 +216,7 @@ impl Renderer {
         }
     }
 
-    fn draw_shadow(&mut self, layer: u32, view: View, gait: Gait) {
+    fn draw_shadow(&mut self, layer: u32, view: View, gait: Gait, look: &Look) {
         // The wider maps are too coarse to show a level's detail.
         self.look_through(view, [1.0, 0.6, 0.01][layer as usize]);
         let map = self.shadows.create_view(&wgpu::TextureViewDescriptor {
@@ -205,6 +233,7 @@ impl Renderer {
         painter.pass.set_bind_group(0, &self.view_group, &[]);
         painter.pass.set_bind_group(2, &self.no_light, &[]);
         self.model.draw(&mut painter, gait, self.simulation.is_none() && layer == 0);
+        draw_figure(&mut painter, self.figure.as_ref(), look);
         self.simulation
             .iter()
             .filter(|_| layer == 0)
@@ -232,23 +261,34 @@ impl Renderer {
         painter.pass.set_bind_group(2, &self.light_group, &[]);
         self.simulation.iter().for_each(|simulation| simulation.draw(&mut painter, look.grass.style));
         self.model.draw(&mut painter, gait, self.simulation.is_none());
-        painter.pass.set_bind_group(1, &self.blank_surface, &[]);
+        draw_figure(&mut painter, self.figure.as_ref(), look);
+        let reference = self.guides.reference.as_ref().map(|(surface, _)| surface);
+        painter.pass.set_bind_group(1, reference.unwrap_or(&self.blank_surface), &[]);
         let (bones, colliders) =
             (self.model.bones.iter().filter(|_| look.bones), self.model.colliders.iter().filter(|_| look.colliders));
-        for strokes in self.model.skeleton.iter().chain(bones).chain(colliders) {
+        for strokes in
+            self.model.skeleton.iter().chain(bones).chain(colliders).chain(self.guides.lit.iter().filter(|_| look.lit))
+        {
             painter.take_up(Pass::Strokes(strokes.shader));
             painter.pass.set_vertex_buffer(0, strokes.instances.slice(..));
             painter.pass.draw(0..strokes.corners, 0..strokes.count);
         }
         // Last, so that it is shaded only where it shows.
-        painter.take_up(Pass::Backdrop(if self.model.terrain().is_some() {
-            "daylight_fragment"
-        } else {
-            "studio_fragment"
+        painter.take_up(Pass::Backdrop(match self.model.terrain() {
+            _ if look.camera.is_flat => "flat_fragment",
+            Some(_) => "daylight_fragment",
+            None => "studio_fragment",
         }));
         painter.pass.draw(0..3, 0..1);
         drop(painter);
         self.gpu.queue.submit([encoder.finish()]);
+    }
+}
+
+fn draw_figure(painter: &mut Painter<'_>, figure: Option<&(Piece, wgpu::Buffer)>, look: &Look) {
+    if let Some((piece, placement)) = figure.filter(|_| look.figure.is_some()) {
+        painter.hold(piece, Gait::Still, placement.slice(..));
+        painter.pass.draw_indexed(0..piece.triangles * 3, 0, 0..1);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::{Vec3, Vec4};
 use spinney_core::plant::Placement;
 use spinney_core::{
     Bounds, Collider, Digest, Grass, Image, Joint, Level, Material, Meadow, Model, Primitive, Skeleton, Stroke, Sun,
@@ -34,6 +34,26 @@ pub(crate) struct Strokes {
     pub corners: u32,
     pub instances: wgpu::Buffer,
     pub count: u32,
+}
+
+/// What is drawn over and behind a model, on the graphics adapter.
+#[derive(Default)]
+pub struct Guides {
+    pub(crate) lit: Option<Strokes>,
+    /// A picture's surface, and its left, bottom, width and height.
+    pub(crate) reference: Option<(wgpu::BindGroup, Vec4)>,
+}
+
+impl Guides {
+    /// Whether nothing is lit up.
+    pub fn is_dark(&self) -> bool {
+        self.lit.is_none()
+    }
+
+    /// Whether there is nothing at all.
+    pub fn is_empty(&self) -> bool {
+        self.is_dark() && self.reference.is_none()
+    }
 }
 
 /// A model or a skeleton on the graphics adapter.
@@ -181,8 +201,7 @@ impl Uploader {
             (!model.scatters.is_empty()).then(|| Crowd::new(&gpu, &layouts, model, |level| self.level(level, &known)));
         self.sown = model.grass.as_ref().filter(|grass| !grass.meadow.tiles.is_empty()).map(|grass| self.sow(grass));
 
-        let used = std::mem::take(&mut self.used);
-        self.textures.retain(|key, _| used.contains(key));
+        self.drop_unused();
 
         let bounds = model.bounds();
         let (sky, sky_box) = sky::reach(&self.gpu, model, bounds);
@@ -215,6 +234,20 @@ impl Uploader {
         Uploaded { bounds: skeleton.bounds, skeleton: strokes, ..self.upload(&Model::default()) }
     }
 
+    /// Uploads the parts that are lit up, and an upright picture to stand behind the plant.
+    pub fn upload_guides(&mut self, lit: &[Stroke], reference: Option<&Primitive>) -> Guides {
+        let reference = reference.map(|Primitive { material, bounds, .. }| {
+            (self.surface(material), Vec4::new(bounds.min.x, bounds.min.y, bounds.size().x, bounds.size().y))
+        });
+        self.drop_unused();
+        Guides { lit: (!lit.is_empty()).then(|| self.strokes("lit_vertex", 14, lit)), reference }
+    }
+
+    fn drop_unused(&mut self) {
+        let used = std::mem::take(&mut self.used);
+        self.textures.retain(|key, _| used.contains(key));
+    }
+
     fn strokes(&self, shader: &'static str, corners: u32, strokes: &[Stroke]) -> Strokes {
         let drawable = (self.gpu.triangle_budget() / u64::from(corners - 2)) as usize;
         let strokes = &strokes[..strokes.len().min(drawable).min(self.gpu.most_items(size_of::<Stroke>()))];
@@ -226,7 +259,7 @@ impl Uploader {
         }
     }
 
-    fn piece(&mut self, primitive: &Primitive, share: f64) -> Option<Piece> {
+    pub(crate) fn piece(&mut self, primitive: &Primitive, share: f64) -> Option<Piece> {
         let surface = self.surface(&primitive.material);
         Piece::new(&self.gpu, primitive, share, surface)
     }
@@ -281,16 +314,11 @@ impl Uploader {
     }
 }
 
-fn stroke(ends: [Vec3; 2], radii: [f32; 2], rotation: Quat) -> Stroke {
-    let side = (rotation * Vec3::X * 127.0).extend(0.0).to_array().map(|part| part as i8);
-    Stroke { from: ends[0], from_radius: radii[0], to: ends[1], to_radius: radii[1], side, measures: [0; 4] }
-}
-
 fn bone(joint: &Joint) -> Stroke {
     let from = joint.rest.translation;
-    stroke([from, joint.end], [0.035 * from.distance(joint.end), 0.0], joint.rest.rotation)
+    Stroke::new([from, joint.end], [0.035 * from.distance(joint.end), 0.0], joint.rest.rotation * Vec3::X)
 }
 
 fn solid(collider: &Collider) -> Stroke {
-    stroke(collider.ends, collider.radii, collider.rotation())
+    Stroke::new(collider.ends, collider.radii, collider.rotation() * Vec3::X)
 }

@@ -30,6 +30,7 @@ pub(crate) struct View {
     coding: u32,
     plain: Vec3,
     floor: f32,
+    pub reference: Vec4,
 }
 
 /// The box that is lit: the model's, or a small one if it is empty.
@@ -59,11 +60,12 @@ impl View {
             sky_origin: model.sky_box.min,
             grid_step: [0.1, 1.0, 10.0].into_iter().find(|step| span < 25.0 * step).unwrap_or(100.0),
             sky_scale: model.sky_box.size().recip(),
-            pixel: 2.0 / (projection.y_axis.y * size[1] as f32),
+            pixel: look.camera.span_at(look.camera.distance) / (look.camera.distance * size[1] as f32),
             sun: SUNLIGHT[0].lerp(SUNLIGHT[1], lowness),
             coding: terrain.map_or(0, |_| look.coding as u32),
             plain: model.plain,
             floor: terrain.map_or(0.0, |terrain| terrain.bounds.min.y),
+            reference: Vec4::ZERO,
         }
     }
 }

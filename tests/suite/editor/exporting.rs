@@ -17,7 +17,7 @@ fn saved_tree(folder: &Folder) -> Opened {
 #[test]
 fn the_dialog_exports_a_batch_repeats_it_on_one_key_and_remembers_it() {
     let folder = Folder::new();
-    let open = || Harness::remembering(saved_tree(&folder), Some(folder.path("settings.ron")));
+    let open = || Harness::remembering(saved_tree(&folder), Some(folder.path("home")));
     let mut ui = open();
     ui.press(CTRL, Key::E);
     ui.send([Event::Text("game/".into())]);

@@ -8,8 +8,8 @@ use eframe::egui::{
     self, Event, Key, Modifiers, PointerButton, Pos2, Rect, ViewportCommand, ViewportEvent, pos2, vec2,
 };
 use eframe::{egui_wgpu, wgpu};
-use spinney::{Document, Graph, LIBRARY};
-use spinney_editor::{Editor, Host};
+use spinney::{Document, Graph, LIBRARY, THUMBNAILS};
+use spinney_editor::{Editor, Host, Launch};
 use spinney_pipeline::Opened;
 use spinney_render::Gpu;
 
@@ -21,8 +21,13 @@ pub struct Harness {
     /// Held during pointer gestures.
     pub modifiers: Modifiers,
     pub closed: bool,
-    ctx: egui::Context,
-    widgets: Vec<(String, Rect)>,
+    pub clipboard: String,
+    /// Dropped on the window in the next frame.
+    pub dropped: Vec<PathBuf>,
+    pub size: egui::Vec2,
+    pub ctx: egui::Context,
+    gpu: Gpu,
+    pub widgets: Vec<(String, Rect)>,
     time: f64,
 }
 
@@ -31,7 +36,11 @@ impl Harness {
         Self::remembering(opened, None)
     }
 
-    pub fn remembering(opened: Opened, export_settings: Option<PathBuf>) -> Self {
+    pub fn remembering(opened: Opened, home: Option<PathBuf>) -> Self {
+        Self::launch(Launch { changed: opened.document.clone(), opened, is_chosen: true }, home)
+    }
+
+    pub fn launch(launch: Launch, home: Option<PathBuf>) -> Self {
         let (ctx, gpu) = (egui::Context::default(), Gpu::headless().unwrap());
         ctx.enable_accesskit();
         let painter = Arc::new(RwLock::new(egui_wgpu::Renderer::new(
@@ -41,15 +50,11 @@ impl Harness {
             1,
             false,
         )));
-        let document = opened.document.clone();
-        let editor = Editor::new(
-            &ctx,
-            Host { gpu, painter, library: LIBRARY, system_dialogs: false, export_settings },
-            opened,
-            document,
-        );
-        let mut harness =
-            Self { editor, modifiers: Modifiers::NONE, closed: false, ctx, widgets: Vec::new(), time: 0.0 };
+        let host =
+            Host { gpu: gpu.clone(), painter, library: LIBRARY, thumbnails: THUMBNAILS, system_dialogs: false, home };
+        let (editor, size) = (Editor::new(&ctx, host, launch), vec2(1600.0, 900.0));
+        let (modifiers, closed, clipboard, dropped, widgets, time) = Default::default();
+        let mut harness = Self { editor, modifiers, closed, clipboard, dropped, size, ctx, gpu, widgets, time };
         harness.send([]);
         harness
     }
@@ -69,17 +74,34 @@ impl Harness {
     /// Runs a frame, and gives whether the editor wants another at once.
     pub fn frame(&mut self, events: Vec<Event>, window: Option<ViewportEvent>) -> bool {
         self.time += 0.05;
-        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1600.0, 900.0)));
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, self.size));
         let mut input = egui::RawInput {
             screen_rect,
             time: Some(self.time),
             modifiers: self.modifiers,
             events,
+            dropped_files: self
+                .dropped
+                .drain(..)
+                .map(|path| egui::DroppedFile { path: Some(path), ..Default::default() })
+                .collect(),
             ..Default::default()
         };
         input.viewports.entry(egui::ViewportId::ROOT).or_default().events.extend(window);
         self.editor.pace_input(&self.ctx, &mut input);
         let output = self.ctx.run(input, |ctx| self.editor.show(ctx));
+        // The real painter would stop the program.
+        let (shown, uploaded) = (
+            output.shapes.iter().map(|clipped| clipped.shape.texture_id()),
+            output.textures_delta.set.iter().map(|set| set.0),
+        );
+        assert!(
+            !shown.chain(uploaded).any(|id| output.textures_delta.free.contains(&id)),
+            "a texture is freed while it is in use"
+        );
+        if !output.platform_output.copied_text.is_empty() {
+            self.clipboard.clone_from(&output.platform_output.copied_text);
+        }
         let nodes = output.platform_output.accesskit_update.unwrap().nodes;
         let widget = |(_, node): &(_, egui::accesskit::Node)| {
             let bounds = node.bounds()?;
@@ -106,6 +128,86 @@ impl Harness {
             }
         }
         panic!("the editor never comes to rest");
+    }
+
+    /// Runs frames until something that the disk or another thread brings about has happened.
+    #[track_caller]
+    pub fn until(&mut self, mut has_happened: impl FnMut(&Self) -> bool) {
+        let happened = (0..1500).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            self.send([]);
+            has_happened(self)
+        });
+        assert!(happened, "gave up waiting");
+    }
+
+    /// The viewport's pixels.
+    pub fn picture(&self) -> image::RgbaImage {
+        spinney_render::read_texture(&self.gpu, self.editor.picture().unwrap()).unwrap()
+    }
+
+    /// Where a point of the scene lies in the window.
+    pub fn project(&self, point: glam::Vec3) -> Pos2 {
+        let rect = self.rect("Viewport");
+        let place = self.editor.look().unwrap().camera.project(point, rect.aspect_ratio()).unwrap();
+        rect.center() + vec2(place.x, -place.y) * rect.size() / 2.0
+    }
+
+    /// The graph as a file would hold it.
+    pub fn graph(&self) -> Graph {
+        Graph::from_ron("test", &spinney_graph::file::write(self.editor.document()).unwrap()).unwrap()
+    }
+
+    pub fn sources(&self, id: &str, pin: &str) -> Vec<String> {
+        self.document().nodes()[id].sources(pin).into()
+    }
+
+    /// Presses a key with no modifier.
+    pub fn key(&mut self, key: Key) {
+        self.press(Modifiers::NONE, key);
+    }
+
+    /// Clicks these nodes' titles, with Shift after the first.
+    pub fn select(&mut self, ids: &[&str]) {
+        for id in ids {
+            self.click(&format!("Node {id}"));
+            self.modifiers = Modifiers::SHIFT;
+        }
+        self.modifiers = Modifiers::NONE;
+    }
+
+    pub fn double_click(&mut self, name: &str) {
+        let at = self.at(name);
+        self.time += 1.0;
+        self.frame(vec![Event::PointerMoved(at)], None);
+        for pressed in [true, false, true, false] {
+            self.frame(vec![self.button(at, PointerButton::Primary, pressed)], None);
+        }
+        self.send([]);
+    }
+
+    /// Runs what the command palette finds.
+    pub fn command(&mut self, query: &str) {
+        self.press(CTRL, Key::K);
+        self.enter(query);
+    }
+
+    /// Drags through these points.
+    pub fn trace(&mut self, points: &[Pos2]) {
+        self.send([Event::PointerMoved(points[0]), self.button(points[0], PointerButton::Primary, true)]);
+        points.iter().for_each(|&point| self.send([Event::PointerMoved(point)]));
+        self.send([self.button(points[points.len() - 1], PointerButton::Primary, false)]);
+    }
+
+    /// Checks that the last gesture is one step with this name, which undoes to `before` and is then made again.
+    #[track_caller]
+    pub fn assert_one_step(&mut self, name: &str, before: &Document) {
+        let after = self.document();
+        self.click("Edit");
+        self.click(&format!("Undo: {name}"));
+        assert!(self.document() == *before && after != *before, "{name} is not one step");
+        self.press(CTRL_SHIFT, Key::Z);
+        assert!(self.document() == after);
     }
 
     /// Whether any widget's name holds `text`.

@@ -2,6 +2,7 @@
 
 mod body;
 mod merge;
+mod pick;
 mod placement;
 mod reshape;
 mod stem;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use glam::Affine3A;
 
 pub use body::{Anchor, Body, OrganSet};
+pub use pick::{Hit, Ray, Standing};
 pub use placement::{Instance, Placement, Reliance};
 pub use stem::{Attachment, End, Point, Stem, StemId};
 pub use style::{Ridges, Style};

@@ -27,6 +27,16 @@ impl Body {
         cancel: &Cancel,
         mut steer: impl FnMut(&Point) -> Vec3,
     ) -> Result<(), Error> {
+        self.reshape(chosen, cancel, |points| turn_along(points, &mut steer))
+    }
+
+    /// Has `change` move the points of the stems at `chosen`, which must rise. Children are carried along.
+    pub fn reshape(
+        &mut self,
+        chosen: &[u32],
+        cancel: &Cancel,
+        mut change: impl FnMut(&mut [Point]),
+    ) -> Result<(), Error> {
         let (Some(&first), mut chosen) = (chosen.first(), chosen.iter().peekable()) else { return Ok(()) };
         let before = Self { stems: self.stems.clone(), points: self.points.clone(), ..Self::default() };
         let mut moved = vec![false; self.stems.len()];
@@ -41,7 +51,7 @@ impl Body {
             }
             let bent = chosen.next_if_eq(&&(index as u32)).is_some();
             if bent {
-                turn_along(points, &mut steer);
+                change(points);
             }
             moved[index] = bent || carried.is_some();
         }

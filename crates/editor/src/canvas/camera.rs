@@ -2,7 +2,8 @@
 
 use egui::{Painter, PointerButton, Pos2, Rect, Ui, Vec2, pos2};
 
-use crate::{theme, widgets};
+use crate::theme;
+use crate::widgets::Scrolling;
 
 const ZOOMS: egui::Rangef = egui::Rangef { min: 0.05, max: 2.0 };
 
@@ -50,22 +51,26 @@ impl Camera {
         self.corner + (point - self.screen.min) / self.zoom
     }
 
-    /// Takes its panel. Until the user takes over, it shows all of `extent` there, no larger than life.
+    /// Takes its panel. Until the user takes over, it shows all of a box there, no larger than life, or else a point in it.
     /// An empty canvas gets the zoom at which a first tree fits.
-    pub fn occupy(&mut self, screen: Rect, extent: impl FnOnce() -> Option<Rect>) {
+    pub fn occupy(&mut self, screen: Rect, extent: impl FnOnce() -> Option<(Rect, Pos2)>) {
         if std::mem::replace(&mut self.screen, screen) == screen || self.touched {
             return;
         }
-        let Some(extent) = extent() else { return (self.corner, self.zoom) = (Pos2::ZERO, 0.85) };
+        let Some((extent, start)) = extent() else { return (self.corner, self.zoom) = (Pos2::ZERO, 0.85) };
         self.zoom = ZOOMS
             .clamp(((self.screen.size() - Vec2::splat(44.0)) / extent.size()).min_elem().clamp(self.least_zoom, 1.0));
         let (size, margin) = (self.screen.size() / self.zoom, 18.0 / self.zoom);
         let centred = extent.center() - size / 2.0;
-        self.corner = pos2(centred.x.min(extent.left() - margin), centred.y.min(extent.top() - margin));
+        let along = |axis: usize| {
+            if extent.size()[axis] + 2.0 * margin <= size[axis] { centred[axis] } else { start[axis] - margin }
+        };
+        self.corner = pos2(along(0), along(1));
     }
 
     /// Pans just enough to show `rect`.
     pub fn reveal(&mut self, rect: Rect) {
+        self.touched = true;
         let shown = Rect::from_min_max(self.corner, self.to_canvas(self.screen.max)).shrink(12.0 / self.zoom);
         self.corner += (rect.max - shown.max).max(Vec2::ZERO) + (rect.min - shown.min).min(Vec2::ZERO);
     }
@@ -85,10 +90,10 @@ impl Camera {
         }
         if let Some(at) = pointer.hover_pos().filter(|_| hovered) {
             let before = self.to_canvas(at);
-            let factor = widgets::wheel_zoom(ui);
-            self.touched |= factor != 1.0;
-            self.zoom = ZOOMS.clamp(self.zoom * factor);
-            self.corner += before - self.to_canvas(at);
+            let scrolling = Scrolling::of(ui);
+            self.touched |= scrolling != Scrolling::STILL;
+            self.zoom = ZOOMS.clamp(self.zoom * scrolling.zoom);
+            self.corner += before - self.to_canvas(at) - scrolling.slide / self.zoom;
         }
     }
 

@@ -7,87 +7,14 @@ use egui_node_graph2::{
     AnyParameterId, DataTypeTrait, Graph, NodeDataTrait, NodeId, NodeResponse, UserResponseTrait, WidgetValueTrait,
 };
 use egui_phosphor::regular as icons;
-use spinney_graph::{Category, Document, Literal, Problem, Spec, WireType};
-use spinney_pipeline::NodeReport;
+use spinney_graph::{Category, Document};
 
+use crate::layout::face::{HEADER, MARGIN, NOTE_LINE, Pin, ROW, Row, THUMBNAIL, height, note_height};
 use crate::live::milliseconds;
-use crate::session::sentence;
 use crate::theme;
-use crate::widgets::{Change, ValueRow, paint_text};
-
-/// Sizes on the canvas. The width and the margin are the library's.
-pub const WIDTH: f32 = 200.0;
-pub const HEADER: f32 = 32.0;
-const MARGIN: f32 = 5.0;
-const ROW: f32 = 27.0;
-const NOTE_LINE: f32 = 14.0;
-
-/// Whether a node's id was made up for it, and so means nothing to the user.
-pub fn is_generated(document: &Document, id: &str) -> bool {
-    let suffix = id.strip_prefix(&document.nodes()[id].kind).and_then(|rest| rest.strip_prefix('_'));
-    suffix.is_some_and(|suffix| suffix.len() == 6 && suffix.bytes().all(|digit| digit.is_ascii_hexdigit()))
-}
-
-/// What the user knows a node as.
-pub fn title(document: &Document, id: &str) -> String {
-    let unnamed = || document.exposed_name(id).map_or(document.nodes()[id].kind.as_str(), |(_, name)| name);
-    theme::label(if is_generated(document, id) { unnamed() } else { id })
-}
-
-/// A problem, with its node named as the user knows it.
-pub fn described(document: &Document, problem: &Problem) -> String {
-    let node = problem.node().filter(|id| document.nodes().contains_key(*id));
-    node.map_or_else(|| problem.message.clone(), |id| format!("{}: {}", title(document, id), problem.message))
-}
-
-/// A node's height on the canvas, without an error's text.
-pub fn height(document: &Document, id: &str) -> f32 {
-    HEADER
-        + ROW * (rows(document, id).iter().map(Row::rows).sum::<f32>() + 1.0)
-        + note_height(&document.nodes()[id].note)
-        + 2.0 * MARGIN
-}
-
-/// Room for a note, whose last line is cut short if it needs more.
-fn note_height(note: &str) -> f32 {
-    NOTE_LINE * note.chars().count().div_ceil(28).min(5) as f32
-}
-
-/// The rows on a node: its pins, its featured values, and whatever else is wired.
-pub fn rows(document: &Document, id: &str) -> Vec<Row> {
-    let node = &document.nodes()[id];
-    let Some(declaration) = document.declaration(id) else {
-        return node
-            .wires
-            .keys()
-            .map(|pin| Row { key: pin.clone(), pin: Some(Pin(None)), many: true, ..Row::default() })
-            .collect();
-    };
-    if let Some((_, name)) = document.exposed_name(id) {
-        let spec = &document.exposed()[name];
-        let value = spec.default.clone().map(|value| (name.into(), spec.clone(), value));
-        return vec![Row { key: name.into(), value, help: spec.help.clone(), ..Row::default() }];
-    }
-    let shown = declaration
-        .params
-        .iter()
-        .filter(|param| node.wires.contains_key(param.key) || (param.featured && node.uses(param)));
-    let rows = shown.map(|param| {
-        let value = node.values.get(param.key).filter(|_| !node.wires.contains_key(param.key));
-        Row {
-            key: param.key.into(),
-            pin: (!param.decides).then_some(Pin(Some(param.spec.kind.wire()))),
-            many: param.many,
-            value: value.map(|value| (format!("{id}.{}", param.key), param.spec.clone(), value.clone())),
-            help: param.spec.help.clone(),
-        }
-    });
-    rows.collect()
-}
-
-/// A pin's type; none on a node of unknown kind.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Pin(pub Option<WireType>);
+use crate::widgets::{Change, ValueRow, named, paint_picture, paint_text};
+use crate::words::{self, sentence};
+use spinney_pipeline::NodeReport;
 
 /// The canvas's zoom, which the library hands to every hook.
 pub struct Zoom(pub f32);
@@ -108,25 +35,9 @@ impl DataTypeTrait<Zoom> for Pin {
     }
 }
 
-#[derive(Default)]
-pub struct Row {
-    pub key: String,
-    pub pin: Option<Pin>,
-    pub many: bool,
-    /// What its control sets, what that accepts, and its value.
-    value: Option<(String, Spec, Literal)>,
-    help: String,
-}
-
-impl Row {
-    fn rows(&self) -> f32 {
-        self.value.as_ref().map_or(1.0, |(_, spec, _)| ValueRow::rows(spec))
-    }
-}
-
-/// Room for `rows` rows, less the gaps around a control.
-fn space(ui: &mut Ui, rows: f32, zoom: f32) -> Rect {
-    ui.allocate_space(vec2(ui.available_width(), rows * ROW * zoom)).1.shrink2(vec2(0.0, 2.0 * zoom))
+/// Room of this height, less the gaps around a control.
+fn space(ui: &mut Ui, height: f32, zoom: f32) -> Rect {
+    ui.allocate_space(vec2(ui.available_width(), height * zoom)).1.shrink2(vec2(0.0, 2.0 * zoom))
 }
 
 impl WidgetValueTrait for Row {
@@ -135,17 +46,25 @@ impl WidgetValueTrait for Row {
     type NodeData = Card;
 
     fn value_widget(&mut self, _: &str, _: NodeId, ui: &mut Ui, zoom: &mut Zoom, card: &Card) -> Vec<Changed> {
-        let (rect, label) = (space(ui, self.rows(), zoom.0), theme::label(&self.key));
-        let Some((target, spec, value)) = &self.value else {
-            paint_text(ui, rect, Align2::LEFT_CENTER, &label, theme::TEXT);
-            return Vec::new();
-        };
+        let (rect, label) = (space(ui, self.height(), zoom.0), words::label(&self.key));
         let name = format!("{} on {}", self.key, card.id);
-        let (response, change) = ValueRow { name: &name, label: &label, spec, value, roomy: false }.show(ui, rect);
-        if !self.help.is_empty() {
-            response.on_hover_text(sentence(&self.help));
+        let (response, change) = match (&self.value, &self.spec) {
+            (Some((target, value)), Some(spec)) => {
+                let (response, change) =
+                    ValueRow { name: &name, label: &label, spec, value, roomy: false }.show(ui, rect);
+                (response, change.map(|change| Changed(target.clone(), change)))
+            }
+            _ => {
+                paint_text(ui, rect, Align2::LEFT_CENTER, &label, theme::TEXT);
+                (ui.interact(rect, egui::Id::new(name), Sense::hover()), None)
+            }
+        };
+        if let Some(help) =
+            self.spec.as_ref().filter(|_| response.hovered()).map(words::help).filter(|help| !help.is_empty())
+        {
+            response.on_hover_text(help);
         }
-        change.map(|change| Changed(target.clone(), change)).into_iter().collect()
+        change.into_iter().collect()
     }
 
     fn value_widget_connected(
@@ -163,45 +82,81 @@ impl WidgetValueTrait for Row {
 pub struct Card {
     pub id: String,
     pub title: String,
+    pub help: &'static str,
     icon: &'static str,
     category: Option<Category>,
     pub output: Option<Pin>,
-    report: Option<NodeReport>,
     /// The kind, where the title does not say it.
     kind: Option<String>,
     note: String,
+    pub height: f32,
+    pub is_muted: bool,
+    is_locked: bool,
+    has_thumbnail: bool,
+    pub state: State,
+}
+
+/// What changes on a card while its node does not.
+#[derive(Default)]
+pub struct State {
+    pub report: Option<NodeReport>,
+    pub thumbnail: Option<egui::TextureHandle>,
+    pub is_previewed: bool,
 }
 
 impl Card {
-    pub fn new(document: &Document, id: &str, report: Option<NodeReport>) -> Self {
-        let (declaration, title) = (document.declaration(id), title(document, id));
+    pub fn new(document: &Document, id: &str, rows: &[Row]) -> Self {
+        let (node, declaration, title) = (&document.nodes()[id], document.declaration(id), words::title(document, id));
         let category = declaration.map(|declaration| declaration.category);
         Self {
             id: id.into(),
+            help: declaration
+                .map_or("This version of Spinney does not know this kind of node.", |declaration| declaration.help),
             icon: declaration.and_then(|declaration| theme::icon(declaration.icon)).unwrap_or(icons::QUESTION),
             output: (category != Some(Category::Output)).then(|| Pin(document.output_type(id))),
-            kind: Some(theme::label(&document.nodes()[id].kind)).filter(|kind| *kind != title),
-            note: document.nodes()[id].note.clone(),
+            kind: Some(words::label(&node.kind)).filter(|kind| *kind != title),
+            note: node.note.clone(),
+            height: height(document, id, rows),
+            is_muted: node.muted,
+            is_locked: node.seeding.locked.is_some(),
+            has_thumbnail: declaration.is_some_and(|kind| kind.has_thumbnail()),
+            state: State::default(),
             title,
             category,
-            report,
         }
     }
 
     pub fn color(&self) -> Color32 {
-        self.category.filter(|_| !matches!(self.report, Some(Err(_)))).map_or(theme::ALERT, theme::category_color)
+        match (self.category, &self.state.report) {
+            _ if self.is_muted => theme::LINE,
+            (None, _) | (_, Some(Err(_))) => theme::ALERT,
+            (Some(category), _) => theme::category_color(category),
+        }
+    }
+
+    /// Its error or its warning.
+    fn complaint(&self) -> Option<(&str, Color32)> {
+        match self.state.report.as_ref()? {
+            Ok(finding) => Some((finding.warning.as_ref()?, theme::CAUTION_TEXT)),
+            Err(error) => Some((error, theme::ALERT_TEXT)),
+        }
     }
 
     /// The last row: the node's time on the left, and what it gives on the right.
     fn footer(&self, ui: &mut Ui, zoom: f32) {
-        let mut rect = space(ui, 1.0, zoom);
+        let mut rect = space(ui, ROW, zoom);
         if let Some(pin) = self.output {
             rect.max.x -= paint_text(ui, rect, Align2::RIGHT_CENTER, &pin.name(), theme::TEXT);
         }
-        if let Some(Ok(time)) = self.report {
-            let galley = ui.fonts(|fonts| {
-                fonts.layout_job(theme::with_icon(icons::TIMER, &milliseconds(time), 11.0 * zoom, theme::FAINT))
-            });
+        let status = match &self.state.report {
+            _ if self.is_muted => Some((icons::PROHIBIT, "Muted".into())),
+            Some(Ok(finding)) => {
+                Some((if self.is_locked { icons::LOCK_SIMPLE } else { icons::TIMER }, milliseconds(finding.time)))
+            }
+            _ => None,
+        };
+        if let Some((icon, text)) = status {
+            let galley = ui.fonts(|fonts| fonts.layout_job(theme::with_icon(icon, &text, 11.0 * zoom, theme::FAINT)));
             ui.painter().galley(
                 Align2::LEFT_CENTER.align_size_within_rect(galley.size(), rect).min,
                 galley,
@@ -224,7 +179,13 @@ impl NodeDataTrait for Card {
         // The library adds a margin below, and room for a close button after.
         let (_, mut rect) = ui.allocate_space(vec2(ui.available_width() - 8.0 * zoom, (HEADER - MARGIN) * zoom));
         rect.max += vec2(8.0, -MARGIN) * zoom;
-        let icon = if let Some(Err(_)) = self.report { icons::WARNING } else { self.icon };
+        let icon = if self.complaint().is_some() {
+            icons::WARNING
+        } else if self.state.is_previewed {
+            icons::EYE
+        } else {
+            self.icon
+        };
         let mut job = theme::with_icon(icon, &self.title, 14.0 * zoom, theme::BRIGHT);
         if let Some(kind) = &self.kind {
             let format =
@@ -246,6 +207,19 @@ impl NodeDataTrait for Card {
         if self.output.is_none() {
             self.footer(ui, zoom);
         }
+        if self.has_thumbnail {
+            let rect = space(ui, THUMBNAIL, zoom)
+                .with_min_y(ui.min_rect().bottom() - THUMBNAIL * zoom)
+                .shrink2(vec2(0.0, zoom));
+            ui.painter().rect_filled(rect, 5.0 * zoom, theme::WELL);
+            if let Some(picture) = &self.state.thumbnail {
+                paint_picture(ui, rect, picture, 5.0 * zoom);
+                named(
+                    ui.interact(rect, egui::Id::new(("thumbnail", &self.id)), Sense::hover()),
+                    &format!("Thumbnail of {}", self.id),
+                );
+            }
+        }
         if !self.note.is_empty() {
             let (_, rect) = ui.allocate_space(vec2(ui.available_width(), note_height(&self.note) * zoom));
             let mut job = egui::text::LayoutJob::simple(
@@ -257,9 +231,9 @@ impl NodeDataTrait for Card {
             job.wrap.max_rows = (note_height(&self.note) / NOTE_LINE) as usize;
             ui.painter().galley(rect.min, ui.fonts(|fonts| fonts.layout_job(job)), theme::NOTE);
         }
-        if let Some(Err(error)) = &self.report {
+        if let Some((complaint, color)) = self.complaint() {
             ui.add(
-                Label::new(RichText::new(sentence(error)).size(12.0 * zoom).color(theme::ALERT_TEXT))
+                Label::new(RichText::new(sentence(complaint)).size(12.0 * zoom).color(color))
                     .wrap()
                     .sense(Sense::hover()),
             );
@@ -271,11 +245,11 @@ impl NodeDataTrait for Card {
     /// Names a pin that takes many wires, for which the library does not ask a row to draw itself.
     fn separator(&self, ui: &mut Ui, _: NodeId, param: AnyParameterId, cards: &Graph<Self, Pin, Row>, _: &mut Zoom) {
         let AnyParameterId::Input(input) = param else { return };
-        if cards[input].value.many {
+        if cards[input].value.many.is_some() {
             // The height that the library has just left for it, whatever the zoom.
             let (above, height) = (ui.min_rect(), 20.0 + 10.0 * cards.connections(input).len() as f32);
             let rect = above.with_min_y(above.bottom() - height).with_max_x(ui.max_rect().right());
-            paint_text(ui, rect, Align2::LEFT_CENTER, &theme::label(&cards[input].value.key), theme::TEXT);
+            paint_text(ui, rect, Align2::LEFT_CENTER, &words::label(&cards[input].value.key), theme::TEXT);
         }
     }
 

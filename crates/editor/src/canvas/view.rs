@@ -1,8 +1,7 @@
 //! Mirrors the document into egui_node_graph2's graph, and draws its nodes.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroU32;
-use std::sync::Arc;
 
 use egui::layers::ShapeIdx;
 use egui::{
@@ -10,15 +9,16 @@ use egui::{
     Vec2, vec2,
 };
 use egui_node_graph2::{AnyParameterId, GraphNodeWidget, InputParamKind, NodeId, NodeResponse, PanZoom};
-use spinney_graph::{Document, History};
+use spinney_graph::Document;
 
 use super::camera::Camera;
-use super::card::{self, Card, Cards, Changed, Pin, Zoom};
-use super::layout;
-use super::wiring::{End, LooseWire};
-use crate::live::Reports;
-use crate::theme;
-use crate::widgets::{Change, named};
+use super::card::{Card, Cards, Changed, State, Zoom};
+use crate::layout::face::{self, Pin};
+use crate::layout::{self, End};
+use crate::live::Live;
+use crate::session::Session;
+use crate::widgets::{Change, named, paint_picture};
+use crate::{theme, words};
 
 /// Below this zoom the library's rows stop shrinking, so nodes are drawn as plain boxes.
 const PLAIN_BELOW: f32 = 0.5;
@@ -27,7 +27,8 @@ const PLAIN_BELOW: f32 = 0.5;
 pub enum Event {
     Clicked(String),
     Dragged(String),
-    PinDragged(LooseWire),
+    /// With the input that the wire was pulled out of.
+    PinDragged(End, Option<(String, String)>),
     Changed(String, Change),
 }
 
@@ -80,32 +81,29 @@ impl Drawn {
 pub struct View {
     /// Rebuilt in the document's order, so that a node keeps its library id through a drag.
     cards: Cards,
-    mirrored: Option<(u64, Arc<Reports>)>,
+    mirrored: Option<Document>,
 }
 
 impl View {
-    /// Catches up with the document, and gives the ids of the nodes that are new to it.
-    pub fn follow(&mut self, history: &History, reports: &Arc<Reports>) -> Vec<String> {
-        if self
-            .mirrored
-            .as_ref()
-            .is_some_and(|(revision, known)| *revision == history.revision() && Arc::ptr_eq(known, reports))
-        {
-            return Vec::new();
+    /// Catches up with the document.
+    pub fn follow(&mut self, document: &Document) {
+        if self.mirrored.as_ref().is_some_and(|mirrored| mirrored.grows_like(document)) {
+            return;
         }
-        let (document, mut cards) = (history.document(), Cards::new());
+        let mut cards = Cards::new();
         let (mut outputs, mut wires) = (HashMap::new(), Vec::new());
         for (id, node) in document.nodes() {
-            let card = Card::new(document, id, reports.get(id).cloned());
+            let rows = face::rows(document, id);
+            let card = Card::new(document, id, &rows);
             let output = card.output;
             let card = cards.add_node(String::new(), card, |_, _| ());
-            for row in card::rows(document, id) {
+            for row in rows {
                 // The library would draw a wide pin's name in a style of its own.
-                let label = if row.many { String::new() } else { theme::label(&row.key) };
+                let label = if row.many.is_some() { String::new() } else { words::label(&row.key) };
                 let sources = node.sources(&row.key);
                 let kind =
                     if row.pin.is_some() { InputParamKind::ConnectionOrConstant } else { InputParamKind::ConstantOnly };
-                let (pin, most) = (row.pin.unwrap_or(Pin(None)), NonZeroU32::new(1).filter(|_| !row.many));
+                let (pin, most) = (row.pin.unwrap_or(Pin(None)), NonZeroU32::new(1).filter(|_| row.many.is_none()));
                 wires.push((cards.add_wide_input_param(card, label, pin, row, kind, most, true), sources));
             }
             outputs.extend(output.map(|pin| (id, cards.add_output_param(card, String::new(), pin))));
@@ -113,19 +111,11 @@ impl View {
         for (input, sources) in wires {
             cards.connections.insert(input, sources.iter().filter_map(|source| outputs.get(source).copied()).collect());
         }
-        let known: BTreeSet<&String> = self.cards.nodes.values().map(|card| &card.user_data.id).collect();
-        let added = document.nodes().keys().filter(|id| !known.contains(id)).cloned().collect();
-        (self.cards, self.mirrored) = (cards, Some((history.revision(), reports.clone())));
-        added
+        (self.cards, self.mirrored) = (cards, Some(document.clone()));
     }
 
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        camera: &Camera,
-        document: &Document,
-        selection: &BTreeSet<String>,
-    ) -> (Drawn, Vec<Event>) {
+    pub fn show(&mut self, ui: &mut Ui, camera: &Camera, session: &Session, live: &Live) -> (Drawn, Vec<Event>) {
+        let (document, selection) = (session.document(), &session.selection);
         let mut pan_zoom = PanZoom { zoom: camera.zoom, ..PanZoom::default() };
         pan_zoom.zoom(camera.screen, ui.style(), 1.0);
         let mut ui = ui.new_child(UiBuilder::new().style(pan_zoom.zoomed_style.clone()));
@@ -136,19 +126,23 @@ impl View {
         let (mut drawn, mut events) = (Drawn::default(), Vec::new());
         for (layer, card) in order.into_iter().enumerate() {
             let id = self.cards[card].user_data.id.clone();
-            let on_canvas = layout::rect(document, &id);
-            let rect = Rect::from_min_size(camera.to_screen(on_canvas.min).round(), on_canvas.size() * camera.zoom);
+            let size = vec2(face::WIDTH, self.cards[card].user_data.height) * camera.zoom;
+            let rect = Rect::from_min_size(camera.to_screen(layout::corner(document, &id)).round(), size);
             let has_output_pin = self.cards[card].user_data.output.is_some();
             let mut node = DrawnNode { rect, output: rect.right_center(), inputs: Vec::new(), has_output_pin, layer };
             // An error's text makes a node taller than its layout says.
             if rect.expand2(vec2(20.0, 200.0)).intersects(camera.screen) {
                 let selected = selection.contains(&id);
+                let (report, thumbnail) = (live.reports.get(&id).cloned(), live.thumbnails.get(&id).cloned());
+                self.cards[card].user_data.state =
+                    State { report, thumbnail, is_previewed: session.previewed.as_ref() == Some(&id) };
+                ui.set_opacity(if self.cards[card].user_data.is_muted { 0.55 } else { 1.0 });
                 if camera.zoom < PLAIN_BELOW {
                     events.extend(plain_box(&ui, &self.cards[card].user_data, rect, selected));
                 } else {
                     events.extend(self.full_node(&mut ui, &pan_zoom, card, selected, &mut node));
                 }
-                events.extend(grab_pins(&ui, document, &id, &node, camera.zoom).map(Event::PinDragged));
+                events.extend(grab_pins(&ui, document, &id, &node, camera.zoom));
             }
             drawn.nodes.insert(id, node);
         }
@@ -179,7 +173,7 @@ impl View {
         let responses = widget.show(pan_zoom, ui, &mut Zoom(pan_zoom.zoom));
         let (shown, zoom) = (&self.cards[card], pan_zoom.zoom);
         // The library's rectangle hangs below its contents by half a title, less its rounding.
-        node.rect = rects[&card].with_max_y(rects[&card].bottom() - (card::HEADER + 5.0) * zoom / 2.0 + 4.0 * zoom);
+        node.rect = rects[&card].with_max_y(rects[&card].bottom() - (face::HEADER + 5.0) * zoom / 2.0 + 4.0 * zoom);
         let port = |id: AnyParameterId| ports.get(&id).cloned();
         node.inputs = shown
             .input_ids()
@@ -188,17 +182,18 @@ impl View {
         node.output = shown.output_ids().find_map(|output| port(output.into())).map_or(node.output, |places| places[0]);
         // The library's own colours are fixed. Its first two shapes are the outline and the body.
         ui.painter()
-            .set(ShapeIdx(before.0 + 2), body(&shown.user_data, node.rect, card::HEADER * zoom, zoom, selected));
+            .set(ShapeIdx(before.0 + 2), body(&shown.user_data, node.rect, face::HEADER * zoom, zoom, selected));
 
         let id = &shown.user_data.id;
         named(
             ui.interact(
-                node.rect.with_max_y(node.rect.top() + card::HEADER * zoom),
+                node.rect.with_max_y(node.rect.top() + face::HEADER * zoom),
                 Id::new(("title", id)),
                 Sense::hover(),
             ),
             &format!("Node {id}"),
-        );
+        )
+        .on_hover_ui(|ui| _ = ui.label(words::sentence(shown.user_data.help)));
         let event = |response| match response {
             NodeResponse::SelectNode(_) => Some(Event::Clicked(id.clone())),
             NodeResponse::MoveNode { .. } => Some(Event::Dragged(id.clone())),
@@ -213,9 +208,14 @@ fn body(card: &Card, rect: Rect, header: f32, zoom: f32, selected: bool) -> Shap
     let radius = 8.0 * zoom;
     let shadow =
         Shadow { offset: vec2(0.0, 4.0 * zoom), blur: 16.0 * zoom, spread: 0.0, color: Color32::from_black_alpha(90) };
-    let outline = if selected { (1.8, theme::ACCENT) } else { (1.0, theme::LINE) };
+    let outline = match (selected, card.state.is_previewed) {
+        (_, true) => (2.2, theme::SUN),
+        (true, _) => (1.8, theme::ACCENT),
+        _ => (1.0, theme::LINE),
+    };
     Shape::Vec(vec![
-        shadow.as_shape(rect, radius).into(),
+        // Too small to see, and there may be hundreds.
+        if zoom < PLAIN_BELOW { Shape::Noop } else { shadow.as_shape(rect, radius).into() },
         Shape::rect_filled(rect, radius, theme::RAISED),
         Shape::rect_filled(
             rect.with_max_y(rect.top() + header),
@@ -227,8 +227,12 @@ fn body(card: &Card, rect: Rect, header: f32, zoom: f32, selected: bool) -> Shap
 }
 
 fn plain_box(ui: &Ui, card: &Card, rect: Rect, selected: bool) -> Option<Event> {
-    let (zoom, header) = (rect.width() / card::WIDTH, rect.with_max_y(rect.top() + (rect.height() * 0.8).min(20.0)));
+    let (zoom, header) = (rect.width() / face::WIDTH, rect.with_max_y(rect.top() + (rect.height() * 0.8).min(20.0)));
     ui.painter().add(body(card, rect, header.height(), zoom, selected));
+    card.state
+        .thumbnail
+        .iter()
+        .for_each(|picture| paint_picture(ui, rect.with_min_y(header.bottom()).shrink(8.0 * zoom), picture, 0.0));
     if zoom > 0.14 {
         ui.painter().with_clip_rect(header.shrink(2.0)).text(
             header.left_center() + vec2(5.0, 0.0),
@@ -240,12 +244,13 @@ fn plain_box(ui: &Ui, card: &Card, rect: Rect, selected: bool) -> Option<Event> 
     }
     let response =
         named(ui.interact(rect, Id::new(("box", &card.id)), Sense::click_and_drag()), &format!("Node {}", card.id));
+    let response = response.on_hover_ui(|ui| _ = ui.label(format!("{}\n{}", card.title, words::sentence(card.help))));
     let dragged = response.dragged().then(|| Event::Dragged(card.id.clone()));
     dragged.or(response.clicked().then(|| Event::Clicked(card.id.clone())))
 }
 
 /// Gives pins a larger grip than the library's, and names them. Gives the wire that is being picked up.
-fn grab_pins(ui: &Ui, document: &Document, id: &str, node: &DrawnNode, zoom: f32) -> Option<LooseWire> {
+fn grab_pins(ui: &Ui, document: &Document, id: &str, node: &DrawnNode, zoom: f32) -> Option<Event> {
     let grabbed = |name: String, at: Pos2, height: f32| {
         let response =
             ui.interact(Rect::from_center_size(at, vec2(22.0, height) * zoom), Id::new(("pin", &name)), Sense::drag());
@@ -253,7 +258,7 @@ fn grab_pins(ui: &Ui, document: &Document, id: &str, node: &DrawnNode, zoom: f32
     };
     let mut loose = None;
     if node.has_output_pin && grabbed(format!("Pin {id}.out"), node.output, 24.0) {
-        loose = Some(LooseWire { fixed: End::Output(id.into()), pulled_from: None });
+        loose = Some(Event::PinDragged(End::Output(id.into()), None));
     }
     for (pin, hooks) in &node.inputs {
         for (index, &at) in hooks.iter().enumerate() {
@@ -264,10 +269,8 @@ fn grab_pins(ui: &Ui, document: &Document, id: &str, node: &DrawnNode, zoom: f32
             };
             if grabbed(name, at, if hooks.len() == 1 { 24.0 } else { 10.0 }) {
                 loose = Some(match document.nodes()[id].sources(pin).get(index) {
-                    Some(source) => {
-                        LooseWire { fixed: End::Output(source.clone()), pulled_from: Some((id.into(), pin.clone())) }
-                    }
-                    None => LooseWire { fixed: End::Input(id.into(), pin.clone()), pulled_from: None },
+                    Some(source) => Event::PinDragged(End::Output(source.clone()), Some((id.into(), pin.clone()))),
+                    None => Event::PinDragged(End::Input(id.into(), pin.clone()), None),
                 });
             }
         }

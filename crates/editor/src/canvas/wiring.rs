@@ -1,27 +1,19 @@
 //! Wires: how they look, and what dropping one does.
 
 use egui::epaint::CubicBezierShape;
-use egui::{Color32, Id, Pos2, Rect, RichText, Shape, Stroke, Ui, vec2};
+use egui::{Color32, Id, Pos2, Rect, RichText, Stroke, Ui, vec2};
 use spinney_graph::{Document, Edit};
 
 use super::camera::Camera;
-use super::card;
-use super::popup::Entry;
 use super::view::Drawn;
-use crate::session::sentence;
+use crate::action::Action;
+use crate::layout::End;
 use crate::theme;
+use crate::widgets::Entry;
+use crate::words::{self, sentence};
 
 /// How near to a pin, on screen, a wire snaps to it.
 const SNAP: f32 = 16.0;
-
-/// A pin.
-#[derive(Clone, Debug, PartialEq)]
-pub enum End {
-    /// The output of this node.
-    Output(String),
-    /// This node's pin of this name.
-    Input(String, String),
-}
 
 /// A wire with one end in the user's hand. The document does not change until it is dropped.
 #[derive(Clone, Debug)]
@@ -35,7 +27,7 @@ pub enum Dropped {
     Edits(Vec<Edit>),
     Refused(String),
     /// It fits several pins of the node that it fell on.
-    Choose(Vec<Entry>),
+    Choose(Vec<Entry<Action>>),
     /// It fell on empty canvas.
     Search(End),
 }
@@ -50,43 +42,68 @@ fn color(document: &Document, end: &End) -> Color32 {
     wire.map_or(theme::FAINT, theme::wire_color)
 }
 
-fn curve(from: Pos2, to: Pos2, color: Color32, zoom: f32) -> Shape {
+fn curve(from: Pos2, to: Pos2, color: Color32, zoom: f32) -> CubicBezierShape {
     let (across, down) = ((to.x - from.x).abs(), (to.y - from.y).abs());
     let reach = vec2((across / 2.0).max((down / 3.0).min(70.0 * zoom)).min(160.0 * zoom), 0.0);
     let stroke = Stroke::new((2.4 * zoom).max(1.2), color);
     CubicBezierShape::from_points_stroke([from, from + reach, to - reach, to], false, Color32::TRANSPARENT, stroke)
-        .into()
 }
 
-/// Every wire that may be on screen, but for one that has been pulled loose.
-pub fn wires(document: &Document, drawn: &Drawn, camera: &Camera, loose: Option<&LooseWire>) -> Shape {
-    let pulled = loose.and_then(LooseWire::cut);
-    let mut shapes = Vec::new();
+/// A wire as it lies on screen.
+pub struct Wire<'a> {
+    pub from: &'a str,
+    /// The node and its pin.
+    pub to: (&'a str, &'a str),
+    pub curve: CubicBezierShape,
+}
+
+/// Every wire that may be on screen.
+pub fn wires<'a>(document: &'a Document, drawn: &Drawn, camera: &Camera) -> Vec<Wire<'a>> {
+    let mut wires = Vec::new();
     for (to, node) in document.nodes() {
         for (pin, sources) in &node.wires {
             for (hook, from) in sources.iter().enumerate() {
-                let is_pulled = matches!(&pulled, Some(Edit::Disconnect { from: a, to: b, pin: c }) if (a, b, c) == (from, to, pin));
-                let is_unused = document
-                    .declaration(to)
-                    .and_then(|kind| kind.param(pin).ok())
-                    .is_some_and(|param| !node.uses(param));
                 let (start, end) = (drawn.nodes[from].output, drawn.nodes[to].hook(pin, hook));
-                if !is_pulled && Rect::from_two_pos(start, end).expand(100.0).intersects(camera.screen) {
-                    let color = color(document, &End::Output(from.clone()));
-                    shapes.push(curve(
-                        start,
-                        end,
-                        color.gamma_multiply(if is_unused { 0.3 } else { 1.0 }),
-                        camera.zoom,
-                    ));
+                if Rect::from_two_pos(start, end).expand(100.0).intersects(camera.screen) {
+                    let is_unused = document
+                        .declaration(to)
+                        .and_then(|kind| kind.param(pin).ok())
+                        .is_some_and(|param| !node.uses(param));
+                    let is_faint = is_unused || document.unmuted(from).is_none();
+                    let color =
+                        color(document, &End::Output(from.clone())).gamma_multiply(if is_faint { 0.3 } else { 1.0 });
+                    wires.push(Wire { from, to: (to, pin), curve: curve(start, end, color, camera.zoom) });
                 }
             }
         }
     }
-    Shape::Vec(shapes)
+    wires
+}
+
+/// The wire that runs under the node `id`, if that has no readers and fits there; and the edits that put it in.
+pub fn splice<'a>(
+    document: &Document,
+    wires: &'a [Wire<'a>],
+    id: &str,
+    node: Rect,
+) -> Option<(&'a Wire<'a>, Vec<Edit>)> {
+    document.readers(id).next().is_none().then_some(())?;
+    let nearness = |wire: &Wire<'_>| {
+        let under = (4..=28).map(|step| wire.curve.sample(step as f32 / 32.0)).filter(|&point| node.contains(point));
+        under.map(|point| point.distance(node.center()) as u32).min()
+    };
+    let mut under =
+        Vec::from_iter(wires.iter().filter(|wire| wire.to.0 != id).filter_map(|wire| Some((nearness(wire)?, wire))));
+    under.sort_by_key(|(nearness, _)| *nearness);
+    under.into_iter().find_map(|(_, wire)| Some((wire, document.splicing(id, wire.from, wire.to)?)))
 }
 
 impl LooseWire {
+    pub fn is(&self, wire: &Wire<'_>) -> bool {
+        self.fixed == End::Output(wire.from.into())
+            && self.pulled_from.as_ref().is_some_and(|(to, pin)| (&**to, &**pin) == wire.to)
+    }
+
     fn cut(&self) -> Option<Edit> {
         let (End::Output(from), (to, pin)) = (&self.fixed, self.pulled_from.clone()?) else { return None };
         Some(Edit::Disconnect { from: from.clone(), to, pin })
@@ -108,21 +125,18 @@ impl LooseWire {
         {
             return Err(format!(
                 "`{}` takes {}, and this wire carries {}",
-                theme::label(pin),
+                words::label(pin),
                 wanted.wanted(),
                 given.with_article()
             ));
         }
         let connect = Edit::Connect { from: from.clone(), to: to.clone(), pin: pin.clone() };
         let edits: Vec<Edit> = self.cut().into_iter().chain([connect]).collect();
-        let by_title = |message: String| {
-            document
-                .nodes()
-                .keys()
-                .filter(|id| card::is_generated(document, id))
-                .fold(message, |text, id| text.replace(id, &card::title(document, id)))
-        };
-        document.clone().apply(edits.clone()).map(|()| edits).map_err(|problem| by_title(problem.message))
+        document
+            .clone()
+            .apply(edits.clone())
+            .map(|()| edits)
+            .map_err(|problem| words::titled(document, &problem.message))
     }
 
     fn nearest_pin(&self, drawn: &Drawn, pointer: Pos2) -> Option<(End, Pos2)> {
@@ -172,19 +186,19 @@ impl LooseWire {
             params.filter(|param| given.is_none_or(|given| given.fits(param.spec.kind.wire()))).map(|param| {
                 let edits = self.plugged(document, &End::Input(id.into(), param.key.into()))?;
                 Ok(Entry {
-                    label: theme::label(param.key),
-                    help: param.spec.help.clone(),
-                    kind: None,
-                    edits,
-                    adds: None,
+                    help: words::help(&param.spec),
+                    ..Entry::new(words::label(param.key), Action::Edits(edits))
                 })
             });
-        match entries.collect::<Result<Vec<Entry>, String>>() {
-            Ok(entries) if entries.len() > 1 => Dropped::Choose(entries),
-            Ok(mut entries) => entries.pop().map(|entry| Dropped::Edits(entry.edits)).unwrap_or_else(|| {
-                let carried = given.map_or_else(|| "this wire".into(), |given| given.with_article());
-                Dropped::Refused(format!("nothing on `{}` takes {carried}", card::title(document, id)))
-            }),
+        match entries.collect::<Result<Vec<_>, String>>() {
+            Ok(entries) => match &entries[..] {
+                [Entry { choice: Action::Edits(edits), .. }] => Dropped::Edits(edits.clone()),
+                [] => {
+                    let carried = given.map_or_else(|| "this wire".into(), |given| given.with_article());
+                    Dropped::Refused(format!("nothing on `{}` takes {carried}", words::title(document, id)))
+                }
+                _ => Dropped::Choose(entries),
+            },
             Err(why) => Dropped::Refused(why),
         }
     }

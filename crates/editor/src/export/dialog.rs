@@ -5,7 +5,8 @@ use egui_phosphor::regular as icons;
 use spinney_pipeline::{Library, Opened, Target};
 
 use super::Plan;
-use crate::session::{Session, sentence};
+use crate::session::Session;
+use crate::words::sentence;
 use crate::{prompt, theme, widgets};
 
 const DESTINATION: &str = "Export to";

@@ -28,7 +28,7 @@ impl Job {
         let (ctx, (sender, outcome)) = (ctx.clone(), mpsc::channel());
         let job = Self { cancel: Cancel::default(), assets, done: Arc::default(), outcome };
         let (export, others, document, origin) =
-            (plan.export(session), plan.others.clone(), session.document().clone(), session.origin());
+            (plan.export(session), plan.others.clone(), session.whole().clone(), session.origin());
         let (cancel, done) = (job.cancel.clone(), job.done.clone());
         std::thread::spawn(move || {
             let progress = |count: usize, _| {

@@ -11,8 +11,8 @@ use std::sync::{Arc, mpsc};
 use spinney_pipeline::{Grower, Library};
 
 use crate::picker::{Answer, Pick, Picker, Request};
-use crate::prompt;
 use crate::session::Session;
+use crate::{prompt, settings};
 use dialog::Choice;
 use job::Job;
 use plan::{Plan, Remembered};
@@ -44,7 +44,7 @@ pub struct Exports {
 
 impl Exports {
     pub fn new(grower: Arc<Grower>, library: Library, settings: Option<PathBuf>) -> Self {
-        let remembered = settings.as_deref().and_then(Remembered::read).unwrap_or_default();
+        let remembered = settings.as_deref().and_then(settings::read).unwrap_or_default();
         Self {
             step: Step::Idle,
             grower,
@@ -74,7 +74,7 @@ impl Exports {
     /// Opens the dialog; or with `again`, repeats this graph's last export if there is one.
     pub fn begin(&mut self, ctx: &egui::Context, session: &mut Session, again: bool) {
         match self.last.clone() {
-            _ if session.document().output().is_none() => {
+            _ if session.whole().output().is_none() => {
                 session.refuse("add an Output node and wire the plant into it, and then export")
             }
             _ if self.is_running() => {
@@ -159,7 +159,7 @@ impl Exports {
         }
         self.job = Some(Job::start(ctx, &plan, paths.len(), session, self.grower.clone(), self.library));
         self.remembered = plan.remembered(session);
-        self.settings.as_deref().and_then(|path| self.remembered.write(path));
+        self.settings.as_deref().and_then(|path| settings::write(path, &self.remembered));
         self.own_files.extend(paths);
         self.last = Some(plan);
         ctx.request_repaint();

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use spinney_pipeline::{Export, Opened, Target, write_atomically};
+use spinney_pipeline::{Export, Opened, Target};
 
 use crate::session::Session;
 
@@ -30,16 +30,6 @@ pub struct Remembered {
 }
 
 impl Remembered {
-    /// Settings that cannot be read are no loss.
-    pub fn read(path: &Path) -> Option<Self> {
-        ron::from_str(&std::fs::read_to_string(path).ok()?).ok()
-    }
-
-    pub fn write(&self, path: &Path) -> Option<()> {
-        let text = ron::to_string(self).ok()?;
-        write_atomically(path, |file| file.write_all(text.as_bytes())).ok()
-    }
-
     pub fn plan(&self, session: &Session) -> Plan {
         let target = Target::ALL.into_iter().find(|target| target.name() == self.target).unwrap_or_default();
         let mut plan = Plan { target, variants: self.variants.max(1), level: self.level, ..Plan::default() };

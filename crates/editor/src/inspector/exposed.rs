@@ -57,7 +57,10 @@ pub fn show(ui: &mut Ui, rows: &mut Rows<'_>, document: &Document, reader: &str,
             {
                 edits = redefined(Spec { help, ..spec.clone() });
             }
-            spec.default.iter().for_each(|value| drop(rows.value(ui, name, spec, value, true)));
+            if let Some(value) = &spec.default {
+                let rect = space(ui, ValueRow::rows(spec));
+                rows.value(ui, rect, name, (spec, value), true);
+            }
         }
         if let Some(edits) = edits {
             rows.session.apply(edits);
@@ -79,7 +82,7 @@ fn retyped(spec: &Spec, kind: Type) -> Spec {
         Type::Vector => Some([0.0; 3].into()),
         Type::Curve => Some(Curve::default().into()),
         Type::Choice(_) | Type::Text | Type::Path | Type::ExposedName => Some("".into()),
-        Type::Pin(_) => None,
+        Type::Pin(_) | Type::Marks => None,
     };
     if kind.is_numeric() && spec.kind.is_numeric() {
         Spec { kind, default, ..spec.clone() }

@@ -4,15 +4,15 @@ use egui::{Color32, Frame, Margin, Sense, Ui};
 use egui_phosphor::regular as icons;
 use spinney_core::Skeleton;
 use spinney_core::limits::grouped;
-use spinney_graph::Document;
 use spinney_pipeline::{Figure, Form};
 use spinney_render::{Measure, Uploaded};
 
 use crate::live::{Live, milliseconds};
-use crate::session::sentence;
-use crate::{canvas, theme};
+use crate::session::Session;
+use crate::theme;
+use crate::words::{self, sentence};
 
-fn caption(ui: &mut Ui, icon: &str, text: &str, fill: Color32) {
+pub fn caption(ui: &mut Ui, icon: &str, text: &str, fill: Color32) {
     let wrap = egui::text::TextWrapping::wrap_at_width(ui.available_width() - 20.0);
     let job = egui::text::LayoutJob { wrap, ..theme::with_icon(icon, text, 12.5, theme::BRIGHT) };
     let galley = ui.fonts(|fonts| fonts.layout_job(job));
@@ -26,13 +26,7 @@ fn count(count: u64) -> String {
 }
 
 /// From the bottom up. `is_strained` is whether a land is drawn in less detail than it should be.
-pub fn show(
-    ui: &mut Ui,
-    live: &Live,
-    document: &Document,
-    uploaded: &Uploaded,
-    (measure, is_strained): (Measure, bool),
-) {
+pub fn show(ui: &mut Ui, live: &Live, session: &Session, uploaded: &Uploaded, (measure, is_strained): (Measure, bool)) {
     let (mut figures, asked, drawn) = match &live.shown.figure {
         Figure::Model(land) if land.terrain.is_some() => {
             let plants = land.census().iter().map(|(_, plants)| plants).sum();
@@ -63,8 +57,11 @@ pub fn show(
     } else if !uploaded.bounds.is_empty() {
         figures += &format!("  ·  {:.2} m tall  ·  {}", uploaded.bounds.size().y, milliseconds(live.shown.time));
     }
-    caption(ui, if live.is_busy() { icons::HOURGLASS } else { icons::TRIANGLE }, &figures, theme::VEIL);
-    if let Figure::Skeleton(skeleton) = &live.shown.figure {
+    match &live.shown.legend {
+        Some(legend) => caption(ui, icons::PALETTE, legend, theme::VEIL),
+        None => caption(ui, if live.is_busy() { icons::HOURGLASS } else { icons::TRIANGLE }, &figures, theme::VEIL),
+    }
+    if let (Figure::Skeleton(skeleton), None) = (&live.shown.figure, &live.shown.legend) {
         caption(ui, icons::PALETTE, &legend(skeleton, measure), theme::VEIL);
     }
     if let (Some(asset), Some(Form::Level(number @ 1..))) =
@@ -85,10 +82,37 @@ pub fn show(
         let text = format!("This graphics adapter can draw only {} of them. The export has them all.", count(drawn));
         caption(ui, icons::WARNING, &text, theme::ALERT);
     }
-    if let Some(failure) = &live.failure {
-        caption(ui, icons::WARNING, &sentence(&canvas::described(document, failure)), theme::ALERT);
-    } else if live.shown.stand_in.is_some() {
-        caption(ui, icons::EYE, "Preview only: wire the plant into an Output node to export it", theme::VEIL);
+    news(ui, live, session);
+}
+
+/// Why the picture is not simply the graph's result.
+fn news(ui: &mut Ui, live: &Live, session: &Session) {
+    let document = session.document();
+    let warnings = live.reports.iter().filter_map(|(id, report)| Some((id, report.as_ref().ok()?.warning.as_ref()?)));
+    for (id, warning) in warnings.filter(|(id, _)| document.nodes().contains_key(*id)).take(2) {
+        caption(ui, icons::WARNING, &format!("{}: {warning}", words::title(document, id)), theme::CAUTION);
+    }
+    if live.is_stopped {
+        caption(ui, icons::WARNING, "Cancelled, so the picture is out of date until the next change", theme::CAUTION);
+    } else if let Some(failure) = &live.failure {
+        caption(ui, icons::WARNING, &sentence(&words::described(document, failure)), theme::ALERT);
+    }
+    if let Some(id) = &session.previewed {
+        caption(
+            ui,
+            icons::EYE,
+            &format!("Previewing {}. Escape goes back.", words::title(document, id)),
+            theme::CAUTION,
+        );
+    } else if let Some(id) =
+        live.shown.node.as_deref().filter(|id| document.nodes().contains_key(*id) && document.output() != Some(id))
+    {
+        caption(
+            ui,
+            icons::EYE,
+            &format!("Showing {}, as nothing is wired to an Output", words::title(document, id)),
+            theme::VEIL,
+        );
     }
 }
 

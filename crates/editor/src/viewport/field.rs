@@ -1,8 +1,10 @@
 //! The push tool, and the clock by which a live field's springs come to rest while no wind is playing.
 
 use egui::{Response, Ui};
-use glam::{Vec2, Vec3};
-use spinney_render::{Camera, GrassLook, GrassStyle, Uploaded};
+use glam::Vec3;
+use spinney_render::{GrassLook, GrassStyle, Uploaded};
+
+use super::lens::Lens;
 
 /// The pointer meets the grass about this far above the ground.
 const PUSH_HEIGHT: f32 = 0.2;
@@ -24,12 +26,11 @@ impl Field {
     }
 
     /// `is_blown` is whether the timeline is in the wind.
-    pub fn follow(&mut self, ui: &Ui, response: &Response, (camera, model): (&Camera, &Uploaded), is_blown: bool) {
+    pub fn follow(&mut self, ui: &Ui, response: &Response, (lens, model): (Lens, &Uploaded), is_blown: bool) {
         self.is_pushing &= self.is_live(model);
         let pointed = response.hover_pos().filter(|_| self.is_pushing).and_then(|at| {
-            let place = (at - response.rect.center()) / response.rect.size() * 2.0;
-            let way = camera.ray(Vec2::new(place.x, -place.y), response.rect.aspect_ratio());
-            model.terrain()?.hit(camera.eye() - Vec3::Y * PUSH_HEIGHT, way)
+            let ray = lens.ray(at);
+            model.terrain()?.hit(ray.origin - Vec3::Y * PUSH_HEIGHT, ray.way)
         });
         let push = pointed.map(|to| [self.look.push.map_or(to, |[_, last]| last), to]);
         let stirred = std::mem::replace(&mut self.look.push, push) != push;

@@ -2,36 +2,42 @@
 
 mod captions;
 mod compass;
+mod controls;
+mod dial;
 mod field;
+mod gizmo;
+mod lens;
+mod marking;
 mod showing;
 mod statistics;
 mod steering;
 mod streamlines;
+mod sundial;
 mod timeline;
+mod tools;
 
 use std::sync::Arc;
 
 use eframe::{egui_wgpu, wgpu};
 use egui::mutex::RwLock;
-use egui::{
-    Align, Button, Color32, Frame, Layout, Margin, Rect, Sense, TextureId, TopBottomPanel, Ui, UiBuilder, pos2,
-};
-use egui_phosphor::regular as icons;
-
-use spinney_core::Model;
-
-use spinney_pipeline::{Figure, Form};
-use spinney_render::{Camera, Coding, Gpu, Look, Renderer, Sun, Uploaded, Uploader};
+use egui::{Color32, Frame, Margin, Rect, Sense, TextureId, TopBottomPanel, Ui, pos2};
+use glam::Vec3;
+use spinney_core::{Bounds, Model};
+use spinney_pipeline::Form;
+use spinney_render::{Camera, Coding, Gpu, Look, Renderer, Sun, Uploaded, Uploader, figure_bounds};
 
 use crate::command::Command;
-use crate::live::Live;
+use crate::live::{Live, Sent};
 use crate::session::Session;
 use crate::{theme, widgets};
 use field::Field;
+use gizmo::Gizmo;
+use lens::Lens;
 use showing::{Overlays, Showing};
 use statistics::Statistics;
-use steering::{DEGREES_PER_POINT, Steering};
+use steering::Steering;
 use timeline::Timeline;
+use tools::{TOOLS, Tools};
 
 /// What the camera does about a plant that changes size.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +62,14 @@ pub struct Viewport {
     field: Field,
     statistics: Statistics,
     timeline: Timeline,
+    tools: Tools,
+    gizmo: Gizmo,
+    has_figure: bool,
+    /// Whether the user is dragging the sun, which the graph's then lags behind.
+    holds_sun: bool,
+    /// The trail and the preview that were shown, and the camera from before that preview.
+    subject: (usize, Option<String>),
+    unpreviewed: Option<(Camera, Framing)>,
     framing: Framing,
     texture: Option<TextureId>,
     /// What the texture shows; nothing is drawn while that holds.
@@ -77,24 +91,39 @@ impl Viewport {
             field: Field::default(),
             statistics: Statistics::default(),
             timeline: Timeline::default(),
+            tools: Tools::default(),
+            gizmo: Gizmo::default(),
+            has_figure: false,
+            holds_sun: false,
+            subject: (0, None),
+            unpreviewed: None,
             framing: Framing::Now,
             texture: None,
             drawn: None,
         }
     }
 
-    pub fn uploader(&self) -> Uploader {
-        self.renderer.uploader()
+    /// One for models, and one for guides.
+    pub fn uploaders(&self) -> [Uploader; 2] {
+        [(); 2].map(|()| self.renderer.uploader())
     }
 
-    pub fn replace_model(&mut self, model: Uploaded) {
+    pub fn receive(&mut self, Sent { model, guides, .. }: Sent) {
+        model.into_iter().for_each(|model| self.replace_model(model));
+        if let Some(guides) = guides.filter(|guides| !(guides.is_empty() && self.renderer.guides().is_empty())) {
+            self.renderer.guide(guides);
+            self.drawn = None;
+        }
+    }
+
+    fn replace_model(&mut self, model: Uploaded) {
         let old = self.renderer.model();
-        if model.sun != old.sun {
+        if model.sun != old.sun && !self.holds_sun {
             self.sun = model.sun.unwrap_or_default();
         }
         if model.terrain().is_some() != old.terrain().is_some() {
             let usual = if model.terrain().is_some() { Camera::OVER_LAND } else { Camera::default() };
-            (self.camera, self.framing) = (usual, Framing::Now);
+            (self.camera, self.framing, self.tools) = (usual, Framing::Now, Tools::default());
         }
         self.renderer.show(model);
         self.drawn = None;
@@ -102,7 +131,9 @@ impl Viewport {
 
     /// Starts afresh, for another graph.
     pub fn clear(&mut self) {
-        self.replace_model(self.uploader().upload(&Model::default()));
+        self.replace_model(self.renderer.uploader().upload(&Model::default()));
+        self.renderer.guide(Default::default());
+        (self.tools, self.subject, self.unpreviewed) = Default::default();
         (self.camera, self.framing, self.timeline) = (Camera::default(), Framing::Now, Timeline::default());
         (self.showing, self.coding, self.field) = (Showing::Level(0), Coding::Natural, Field::default());
     }
@@ -122,15 +153,54 @@ impl Viewport {
         self.drawn.map(|(look, _)| look)
     }
 
-    pub fn play_or_pause(&mut self) {
-        self.timeline.toggle(&self.renderer.model().playables());
+    pub fn texture(&self) -> Option<&wgpu::Texture> {
+        self.renderer.picture()
     }
 
-    pub fn frame_plant(&mut self) {
-        self.framing = Framing::Now;
+    pub fn camera(&self) -> Camera {
+        self.camera
     }
 
-    pub fn show(&mut self, ui: &mut Ui, live: &Live, session: &mut Session) -> Option<Command> {
+    pub fn plant_height(&self) -> f32 {
+        self.renderer.model().bounds.size().y
+    }
+
+    /// Whether one of its commands that turn something on and off has it on.
+    pub fn is_on(&self, command: Command) -> Option<bool> {
+        match command {
+            Command::Flatten => Some(self.camera.is_flat),
+            Command::Figure => Some(self.has_figure),
+            _ => TOOLS.iter().any(|(tool, ..)| *tool == command).then_some(self.tools.tool == command),
+        }
+    }
+
+    pub fn run(&mut self, command: Command) {
+        let mut face = |azimuth, elevation| self.camera = Camera { azimuth, elevation, is_flat: true, ..self.camera };
+        match command {
+            Command::Front => face(0.0, 0.0),
+            Command::Side => face(90.0, 0.0),
+            Command::Top => face(0.0, 90.0),
+            Command::Flatten => self.camera.is_flat ^= true,
+            Command::Figure => {
+                (self.has_figure, self.framing) =
+                    (!self.has_figure, if self.framing == Framing::Never { Framing::Never } else { Framing::Now })
+            }
+            Command::FramePlant => self.framing = Framing::Now,
+            Command::Play => self.timeline.toggle(&self.renderer.model().playables()),
+            // Stems are found where they stand at rest.
+            tool if self.is_on(tool) == Some(false) && self.renderer.model().terrain().is_none() => {
+                (self.tools.tool, self.timeline) = (tool, Timeline::default())
+            }
+            _ => _ = self.drop_tool(),
+        }
+    }
+
+    /// Gives whether it had one.
+    pub fn drop_tool(&mut self) -> bool {
+        std::mem::take(&mut self.field.is_pushing) | (std::mem::take(&mut self.tools).tool != Command::SelectTool)
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, live: &Live, session: &mut Session) {
         if self.showing.measure().is_none() {
             let (model, bar) =
                 (self.renderer.model(), Frame::none().fill(theme::PANEL).inner_margin(Margin::symmetric(10.0, 0.0)));
@@ -138,78 +208,71 @@ impl Viewport {
             bar.show_inside(ui, |ui| self.timeline.show(ui, &model.playables(), model.joints()));
         }
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
-        let response = widgets::named(response, "Viewport");
-        let (terrain, has_tool) = (self.renderer.model().terrain(), self.field.is_pushing);
+        let (response, dragging) = (widgets::named(response, "Viewport"), ui.input(|input| input.pointer.any_down()));
+        // The picture goes under what the tools paint, and is drawn once they have had their say.
+        let (under, sun) = (ui.painter().add(egui::Shape::Noop), self.sun);
+        let lens = Lens { camera: self.camera, rect };
+        let has_gizmo = self.tools.tool == Command::SelectTool && self.gizmo.show(ui, &response, lens, live, session);
+        let has_tool = has_gizmo || self.tools.work(ui, &response, lens, live, session) || self.field.is_pushing;
+        let terrain = self.renderer.model().terrain();
         if (Steering { camera: &mut self.camera, sun: &mut self.sun, terrain, has_tool }).steer(ui, &response) {
             self.framing = Framing::Never;
         }
-        if response.double_clicked() {
-            self.frame_plant();
+        if response.double_clicked() && self.tools.tool == Command::SelectTool {
+            self.framing = Framing::Now;
         }
-        self.keep_in_view(rect.aspect_ratio(), ui.input(|input| input.pointer.any_down()));
-        let blowing = self.renderer.model().blowing(self.timeline.moment).zip(self.timeline.moment);
-        self.field.follow(ui, &response, (&self.camera, self.renderer.model()), blowing.is_some());
-        let pixels = rect.size() * ui.ctx().pixels_per_point();
-        if let Some(texture) = self.picture([pixels.x, pixels.y].map(|side| side.round() as u32)) {
-            ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-        }
+        self.follow_subject(live, session);
+        self.keep_in_view(rect.aspect_ratio(), dragging);
+        let (lens, blowing) = (
+            Lens { camera: self.camera, rect },
+            self.renderer.model().blowing(self.timeline.moment).zip(self.timeline.moment),
+        );
+        self.field.follow(ui, &response, (lens, self.renderer.model()), blowing.is_some());
         if let Some((wind, moment)) = blowing.filter(|_| self.overlays.streamlines) {
-            streamlines::show(ui, rect, &self.camera, self.renderer.model(), (wind, moment.seconds));
+            streamlines::show(ui, lens, self.renderer.model(), (wind, moment.seconds));
         }
-        let edits = compass::show(&mut ui.new_child(UiBuilder::new()), rect, session.document(), self.camera.azimuth);
-        if !edits.is_empty() {
-            session.apply(edits);
-            self.timeline.blow(&self.renderer.model().playables());
+        self.annotate(ui, rect, live, session);
+        self.holds_sun = dragging && (self.holds_sun || self.sun != sun);
+        if let Some(edits) =
+            (self.sun != sun).then(|| sundial::keeping(session.document(), self.sun)).filter(|edits| !edits.is_empty())
+        {
+            session.apply_as("Move the sun", edits);
         }
-        self.annotate(ui, rect, live, session)
+        let pixels = rect.size() * ui.ctx().pixels_per_point();
+        if let Some(texture) = self.picture([pixels.x, pixels.y].map(|side| side.round() as u32), session.is_lit) {
+            ui.painter().set(
+                under,
+                egui::Shape::image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE),
+            );
+        }
     }
 
-    /// The captions, menus and buttons over the picture.
-    fn annotate(&mut self, ui: &mut Ui, rect: Rect, live: &Live, session: &Session) -> Option<Command> {
-        let model = self.renderer.model();
-        let land = if let Figure::Model(land) = &live.shown.figure {
-            Some(land).filter(|_| model.terrain().is_some())
-        } else {
-            None
-        };
-        if land.is_some() {
-            self.statistics.read(ui, &self.renderer);
+    /// A preview is framed for itself, and afterwards the camera goes back.
+    fn follow_subject(&mut self, live: &Live, session: &Session) {
+        let subject = (session.trail().len(), session.previewed.clone());
+        if live.is_growing() || !live.is_of(session) || subject == self.subject {
+            return;
         }
-        let mut overlay = |layout| ui.new_child(UiBuilder::new().max_rect(rect.shrink(12.0)).layout(layout));
-        let is_strained = land.and(self.statistics.crowd).is_some_and(|crowd| crowd.is_strained);
-        let corner = &mut overlay(Layout::bottom_up(Align::Min));
-        captions::show(
-            corner,
-            live,
-            session.document(),
-            model,
-            (self.showing.measure().unwrap_or_default(), is_strained),
-        );
-        if let Some(asset) = live.asset.as_ref().filter(|_| live.form() == Some(Form::Lineup) && !live.is_busy()) {
-            showing::label_lineup(&mut overlay(Layout::top_down(Align::Min)), rect, &self.camera, asset);
+        let back =
+            if subject.1.is_some() { None } else { self.unpreviewed.take().filter(|_| subject.0 == self.subject.0) };
+        if subject.1.is_some() && self.subject.1.is_none() {
+            self.unpreviewed = Some((self.camera, self.framing));
         }
-        let (was, had_streamlines, corner) =
-            (self.showing, self.overlays.streamlines, &mut overlay(Layout::top_down(Align::Min)));
-        self.showing.menu(corner, live.asset.as_ref(), model, |ui| {
-            land.into_iter()
-                .for_each(|land| showing::land_choices(ui, land, &mut self.field.look.style, &mut self.coding));
-            self.overlays.choices(ui, model);
-        });
-        if let Some(land) = land.filter(|_| self.overlays.statistics) {
-            self.statistics.show(corner, land, self.coding);
-        }
-        if self.overlays.streamlines && !had_streamlines {
-            self.timeline.blow(&model.playables());
-        }
-        if was != self.showing && [was, self.showing].contains(&Showing::Lineup) {
-            // A lineup runs along X.
-            (self.camera.azimuth, self.framing) = (0.0, Framing::Loosely);
-        }
-        self.buttons(&mut overlay(Layout::right_to_left(Align::Min)))
+        ((self.camera, self.framing), self.subject) = (back.unwrap_or((self.camera, Framing::Now)), subject);
+    }
+
+    /// Where the human figure stands: beside a plant, or on a land where the camera looks.
+    fn figure(&self) -> Option<Vec3> {
+        let (model, target) = (self.renderer.model(), self.camera.target);
+        let beside = Vec3::X * (model.bounds.max.x.max(0.0) + 0.45).min(0.6 * model.bounds.max.x.max(0.0) + 1.2);
+        let place = model
+            .terrain()
+            .map_or(Some(beside), |terrain| Some(target.with_y(terrain.height_at([target.x, target.z].into())?)));
+        place.filter(|_| self.has_figure)
     }
 
     fn keep_in_view(&mut self, aspect: f32, dragging: bool) {
-        let bounds = self.renderer.model().bounds;
+        let bounds = self.figure().map(figure_bounds).into_iter().fold(self.renderer.model().bounds, Bounds::union);
         if bounds.is_empty() || self.framing == Framing::Never {
             return;
         }
@@ -233,7 +296,7 @@ impl Viewport {
         }
     }
 
-    fn picture(&mut self, size: [u32; 2]) -> Option<TextureId> {
+    fn picture(&mut self, size: [u32; 2], is_lit: bool) -> Option<TextureId> {
         let Timeline { moment, bones, .. } = self.timeline;
         let look = Look {
             camera: self.camera,
@@ -243,6 +306,8 @@ impl Viewport {
             moment,
             bones,
             colliders: self.overlays.colliders,
+            lit: is_lit && moment.is_none() && !self.renderer.guides().is_dark(),
+            figure: self.figure(),
             measure: self.showing.measure().unwrap_or_default(),
         };
         if self.drawn.replace((look, size)) != self.drawn {
@@ -256,36 +321,5 @@ impl Viewport {
             }
         }
         self.texture
-    }
-
-    fn buttons(&mut self, ui: &mut Ui) -> Option<Command> {
-        let mut button = |icon: &str, label: &str, sense: Sense| {
-            widgets::named(
-                ui.add(Button::new(theme::with_icon(icon, label, 12.5, theme::BRIGHT)).fill(theme::VEIL).sense(sense)),
-                label,
-            )
-        };
-        let mut chosen = None;
-        for (icon, command) in [(icons::CORNERS_OUT, Command::FramePlant), (icons::DICE_FIVE, Command::NextSeed)] {
-            let response = button(icon, command.label(), Sense::click());
-            chosen = chosen.or(response.clicked().then_some(command));
-            response.clone().on_hover_text(command.shortcut_text(&response.ctx));
-        }
-        let sun =
-            button(icons::SUN, "Sun", Sense::drag()).on_hover_text("Drag to move the sun, or Ctrl+drag the picture");
-        let swing = sun.on_hover_cursor(egui::CursorIcon::Move).drag_delta() * DEGREES_PER_POINT;
-        if swing != egui::Vec2::ZERO {
-            self.sun.swing(swing.x, -swing.y);
-            ui.ctx().request_repaint();
-        }
-        if self.field.is_live(self.renderer.model()) {
-            let fill = if self.field.is_pushing { theme::ACTION } else { theme::VEIL };
-            let push = widgets::named(
-                ui.add(Button::new(theme::with_icon(icons::HAND, "Push", 12.5, theme::BRIGHT)).fill(fill)),
-                "Push",
-            );
-            self.field.is_pushing ^= push.on_hover_text("Sweep the pointer through the grass to part it").clicked();
-        }
-        chosen
     }
 }

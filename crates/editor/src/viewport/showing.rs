@@ -1,12 +1,13 @@
 //! What the viewport shows: a level of detail, all of them, or the skeleton.
 
-use egui::{Align2, Rect, Ui, pos2};
+use egui::{Align2, Ui, vec2};
 use egui_phosphor::regular as icons;
 use spinney_core::limits::grouped;
 use spinney_core::{Asset, Level, Model};
 use spinney_pipeline::Form;
-use spinney_render::{Camera, Coding, GrassStyle, Measure, Uploaded};
+use spinney_render::{Coding, GrassStyle, Measure, Uploaded};
 
+use super::lens::Lens;
 use crate::{theme, widgets};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -138,12 +139,12 @@ pub fn described(number: usize, level: &Level, between: &str) -> String {
 }
 
 /// Writes each level's figures under it.
-pub fn label_lineup(ui: &mut Ui, rect: Rect, camera: &Camera, asset: &Asset) {
-    ui.set_clip_rect(rect);
+pub fn label_lineup(ui: &mut Ui, lens: Lens, asset: &Asset) {
+    ui.set_clip_rect(lens.rect);
     for (number, level) in asset.levels.iter().enumerate() {
-        let Some(foot) = camera.project(asset.place_in_lineup(number), rect.aspect_ratio()) else { continue };
-        let top =
-            pos2(rect.center().x + foot.x * rect.width() / 2.0, rect.center().y - foot.y * rect.height() / 2.0 + 14.0);
+        let Some(top) = lens.project(asset.place_in_lineup(number)).map(|foot| foot + vec2(0.0, 14.0)) else {
+            continue;
+        };
         let text = format!("{}\n{} triangles", described(number, level, "\n"), grouped(level.model.triangles() as f64));
         let place = Align2::CENTER_TOP.anchor_size(top, [124.0, 76.0].into());
         ui.painter().rect_filled(place, 6.0, theme::VEIL);

@@ -10,7 +10,7 @@ use crate::theme;
 /// Reading counts waits for the adapter, so it is done only this often, in seconds.
 const INTERVAL: f64 = 0.3;
 /// More species than this are summed up.
-const MOST_ROWS: usize = 12;
+const MOST_ROWS: usize = 7;
 
 #[derive(Default)]
 pub struct Statistics {

@@ -5,9 +5,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use spinney_core::Terrain;
 use spinney_render::{Camera, Sun};
 
-use crate::widgets;
+use crate::widgets::Scrolling;
 
-pub const DEGREES_PER_POINT: f32 = 0.35;
+const DEGREES_PER_POINT: f32 = 0.35;
 const FLIGHT: [(Key, Vec3); 6] = [
     (Key::W, Vec3::Z),
     (Key::S, Vec3::NEG_Z),
@@ -32,15 +32,22 @@ impl Steering<'_> {
     /// Gives whether the user has placed the camera, and not only circled.
     pub fn steer(mut self, ui: &Ui, response: &Response) -> bool {
         let (drag, modifiers) = (response.drag_delta(), ui.input(|input| input.modifiers));
-        let (turn, before) = (drag * DEGREES_PER_POINT, *self.camera);
-        let zoom = if response.hovered() { widgets::wheel_zoom(ui) } else { 1.0 };
-        let (circling, mut placed) = (response.dragged_by(PointerButton::Primary) && !modifiers.shift, false);
+        let (Scrolling { slide, zoom }, before) =
+            (if response.hovered() { Scrolling::of(ui) } else { Scrolling::STILL }, *self.camera);
+        // Two fingers act as a drag does.
+        let is_sliding = slide != egui::Vec2::ZERO;
+        let (drag, has_tool) = if is_sliding { (slide, false) } else { (drag, self.has_tool && !modifiers.alt) };
+        let turn = drag * DEGREES_PER_POINT;
+        let (circling, mut placed) =
+            ((is_sliding || response.dragged_by(PointerButton::Primary)) && !modifiers.shift, false);
+        if circling && has_tool {
+            return false;
+        }
         if circling && modifiers.command {
             self.sun.swing(turn.x, -turn.y);
         } else if circling {
-            if !self.has_tool {
-                self.camera.orbit(-turn.x, turn.y);
-            }
+            self.camera.orbit(-turn.x, turn.y);
+            self.camera.zoom(zoom);
         } else if response.dragged_by(PointerButton::Secondary) && self.terrain.is_some() {
             self.camera.turn(-turn.x / 2.0, turn.y / 2.0);
             placed = true;

@@ -1,10 +1,11 @@
 //! Short trails that drift with the wind. They depend only on the time, so they can be scrubbed.
 
-use egui::{Rect, Stroke, Ui, pos2};
+use egui::{Stroke, Ui};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use spinney_core::{Key, Wind};
 use spinney_render::{Camera, Uploaded};
 
+use super::lens::Lens;
 use crate::theme;
 
 const TRAILS: u64 = 12;
@@ -13,17 +14,13 @@ const POINTS: u32 = 18;
 const LIFE: f32 = 3.2;
 const TRAIL: f32 = 0.8;
 
-pub fn show(ui: &Ui, rect: Rect, camera: &Camera, model: &Uploaded, (wind, seconds): (Wind, f32)) {
-    let painter = ui.painter_at(rect);
-    let on_screen = |point: Vec3| {
-        let at = camera.project(point, rect.aspect_ratio())?;
-        Some(pos2(rect.center().x + at.x * rect.width() / 2.0, rect.center().y - at.y * rect.height() / 2.0))
-    };
+pub fn show(ui: &Ui, lens: Lens, model: &Uploaded, (wind, seconds): (Wind, f32)) {
+    let (painter, camera) = (ui.painter_at(lens.rect), &lens.camera);
     for trail in 0..TRAILS {
         let lives = seconds / LIFE + trail as f32 / TRAILS as f32;
         let (key, age) = (Key(trail).with(lives as u64), lives.fract() * LIFE);
         let point = |step: u32| {
-            on_screen(drifted(key, (age - TRAIL * step as f32 / POINTS as f32).max(0.0), camera, model, wind))
+            lens.project(drifted(key, (age - TRAIL * step as f32 / POINTS as f32).max(0.0), camera, model, wind))
         };
         let fade = (4.0 * lives.fract() * (1.0 - lives.fract())).min(0.8);
         for (step, ends) in (0..POINTS).filter_map(|step| Some((step, [point(step)?, point(step + 1)?]))) {

@@ -112,7 +112,8 @@ impl Slider<'_> {
     }
 
     fn parse(&self, typed: &str) -> Result<f64, String> {
-        let number = typed.trim().trim_end_matches(self.suffix.trim()).trim();
+        let number =
+            typed.trim_end_matches(|letter: char| !letter.is_ascii_digit() && self.suffix.contains(letter)).trim();
         // A comma is a decimal point to some and a separator of thousands to others; in a whole number it can only be the second.
         let regrouped = number.replace(',', "").parse().ok().filter(|&value| self.whole && grouped(value) == number);
         let hint = if number.contains(',') { "; use a point for decimals" } else { "" };

@@ -6,7 +6,7 @@ use spinney_core::Color;
 use spinney_graph::{Literal, Shape, Spec, Type};
 
 use super::{Slider, curve, named, paint_text, text_field};
-use crate::theme;
+use crate::{theme, words};
 
 /// What the user did to a value.
 #[derive(Clone, Debug)]
@@ -46,7 +46,14 @@ impl ValueRow<'_> {
     pub fn show(&self, ui: &mut Ui, rect: Rect) -> (Response, Option<Change>) {
         match self.value {
             Literal::Number(value) | Literal::Shape(Shape { value, .. }) => {
-                let (response, entered) = self.slider(self.name, self.label, *value).show(ui, rect);
+                let suffix = match self.value {
+                    Literal::Shape(Shape { spread, .. }) if *spread > 0.0 && self.roomy => {
+                        format!(" ±{}{}", *spread as f32, self.spec.unit.suffix())
+                    }
+                    _ => self.spec.unit.suffix().into(),
+                };
+                let (response, entered) =
+                    Slider { suffix: &suffix, ..self.slider(self.name, self.label, *value) }.show(ui, rect);
                 let with_value = |value| match self.value {
                     Literal::Shape(shape) => Shape { value, ..shape.clone() }.into(),
                     _ => Literal::Number(value),
@@ -79,6 +86,7 @@ impl ValueRow<'_> {
                 });
                 changed.then_some(Color(picked).into()).or(typed.flatten().map(Literal::Text)).map(Change::Set)
             }),
+            Literal::Marks(marks) => (self.caption(ui, rect, &words::counted(marks.len(), "mark")), None),
             Literal::Text(text) | Literal::Unknown(text) => {
                 self.labelled(ui, rect, |ui, rect| self.text(ui, rect, text))
             }
@@ -103,7 +111,8 @@ impl ValueRow<'_> {
         rect: Rect,
         control: impl FnOnce(&mut Ui, Rect) -> Option<Change>,
     ) -> (Response, Option<Change>) {
-        let (left, right) = rect.split_left_right_at_fraction(if self.spec.kind == Type::Path { 0.2 } else { 0.42 });
+        let is_short = self.spec.kind == Type::Path && self.label.len() < 6;
+        let (left, right) = rect.split_left_right_at_fraction(if is_short { 0.2 } else { 0.42 });
         let response = self.caption(ui, left, self.label);
         (response, control(&mut ui.new_child(UiBuilder::new().id_salt(self.name).max_rect(right)), right))
     }
@@ -146,11 +155,11 @@ impl ValueRow<'_> {
                     .width(rect.width())
                     .height(520.0)
                     .truncate()
-                    .selected_text(theme::label(text));
+                    .selected_text(words::label(text));
                 let shown = list.show_ui(ui, |ui| {
                     options
                         .iter()
-                        .filter(|option| ui.selectable_label(*option == text, theme::label(option)).clicked())
+                        .filter(|option| ui.selectable_label(*option == text, words::label(option)).clicked())
                         .last()
                 });
                 named(shown.response, self.name);
@@ -163,8 +172,9 @@ impl ValueRow<'_> {
                 typed(ui, field.with_max_x(field.right() - 3.0)).or(browsed.then_some(Change::Browse))
             }
             Type::Path => {
-                paint_text(ui, rect, Align2::RIGHT_CENTER, text.rsplit('/').next().unwrap_or(text), theme::FAINT);
-                None
+                ui.spacing_mut().button_padding.y = 0.0;
+                let file = text.rsplit('/').next().filter(|file| !file.is_empty()).unwrap_or("Choose…");
+                named(ui.put(rect, egui::Button::new(file).truncate()), self.name).clicked().then_some(Change::Browse)
             }
             _ => typed(ui, rect),
         }
@@ -175,7 +185,7 @@ impl ValueRow<'_> {
         let row = ui.spacing().interact_size.y;
         let mut space = |rows: f32| {
             let (_, rect) = ui.allocate_space(vec2(ui.available_width(), rows * row));
-            rect.with_min_x(rect.left() + row / 2.0)
+            rect.with_min_x(rect.left() + 1.25 * row).with_max_x(rect.right() - 0.75 * row)
         };
         let along_stem = along_stem || !shape.along_stem.is_empty();
         let (spread_rect, parent_rect, stem_rect) = (space(1.0), space(3.5), along_stem.then(|| space(3.5)));

@@ -4,7 +4,7 @@ mod macros;
 mod param;
 mod spec;
 
-pub use param::{Choice, Param};
+pub use param::{Choice, Handle, Param};
 pub use spec::{Spec, Type, Unit};
 
 use crate::eval::{Call, Failure};
@@ -81,6 +81,11 @@ impl Declaration {
     /// Whether it uses another graph, whose exposed parameters are then its pins too.
     pub fn uses_graph(&self) -> bool {
         self.params.iter().any(|param| param.decides && param.key == Param::LIBRARY)
+    }
+
+    /// Whether its result is best known by a small picture.
+    pub fn has_thumbnail(&self) -> bool {
+        matches!(self.output, Output::Fixed(WireType::Organ | WireType::Material | WireType::Image))
     }
 
     /// The key of the pin for a parameter that that graph exposes.

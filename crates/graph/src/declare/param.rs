@@ -28,6 +28,17 @@ choice!(impl Operation {
     Max = "max", Modulo = "modulo", Greater = "greater", Less = "less", Abs = "abs", Round = "round", Sine = "sine",
 });
 
+/// What a parameter is to the gizmo in the viewport.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Handle {
+    /// A point.
+    Place,
+    /// Degrees about X, Y and Z, made in the order Z, X, Y.
+    Turn,
+    /// One factor, or the sides of a box that stands on the place.
+    Size,
+}
+
 /// One input of a node: a pin, usually with a value for when nothing is wired to it.
 #[derive(Clone, Debug)]
 pub struct Param {
@@ -49,6 +60,12 @@ pub struct Param {
     pub listed: Option<(&'static str, usize)>,
     /// Whether it decides the node's type or its pins, and so takes no wire.
     pub decides: bool,
+    /// The heading over it and those after it.
+    pub group: Option<&'static str>,
+    /// Its part in the node's gizmo.
+    pub handle: Option<Handle>,
+    /// It is the place on a ramp of the colour that has this key.
+    pub stop_of: Option<&'static str>,
 }
 
 impl Param {
@@ -56,6 +73,11 @@ impl Param {
     pub const LIBRARY: &str = "library";
     /// The same for a graph file.
     pub const FILE: &str = "file";
+
+    /// The key with which that node says what it takes of the graph.
+    pub const TAKE: &str = "take";
+    /// The key with which an output says what its graph gives, and so which of its pins applies.
+    pub const GIVES: &str = "gives";
 
     /// The pin for a parameter that a graph exposes.
     pub(crate) fn of_exposed(key: &'static str, spec: Spec) -> Self {
@@ -73,6 +95,9 @@ impl Param {
             unless_wired: None,
             listed: None,
             decides: false,
+            group: None,
+            handle: None,
+            stop_of: None,
         }
     }
 
@@ -144,6 +169,28 @@ impl Param {
     /// The name of one of the graph's exposed parameters.
     pub fn exposed_name() -> Self {
         Self::new(Type::ExposedName, Some("".into())).deciding()
+    }
+
+    /// A list of what was done by hand.
+    pub fn marks() -> Self {
+        Self::new(Type::Marks, Some(Literal::Marks(Vec::new()))).deciding()
+    }
+
+    /// The place of the colour `color` on a ramp.
+    pub fn stop(color: &'static str, default: f64) -> Self {
+        Self { stop_of: Some(color), ..Self::number(default).range(0.0, 1.0) }
+    }
+
+    /// Puts it, and those after it, under a heading.
+    #[must_use]
+    pub fn group(self, heading: &'static str) -> Self {
+        Self { group: Some(heading), ..self }
+    }
+
+    /// Lets the gizmo change it.
+    #[must_use]
+    pub fn handle(self, handle: Handle) -> Self {
+        Self { handle: Some(handle), ..self }
     }
 
     /// Sets the hard range, and the slider's to match.

@@ -27,6 +27,8 @@ pub enum Type {
     Path,
     /// The name of an exposed parameter. It decides a pin's type, so it takes no wire itself.
     ExposedName,
+    /// A list of what was done by hand. It names the stems of one plant, so it takes no wire.
+    Marks,
     /// Only ever wired.
     Pin(WireType),
 }
@@ -55,17 +57,18 @@ impl Type {
 
     /// Its name in files.
     pub fn name(&self) -> &'static str {
-        if let Self::Choice(_) = self {
-            return "choice";
+        match self {
+            Self::Choice(_) => "choice",
+            Self::Marks => "marks",
+            _ => Self::EXPOSABLE.iter().find(|(_, kind)| kind == self).map_or("text", |(name, _)| name),
         }
-        Self::EXPOSABLE.iter().find(|(_, kind)| kind == self).map_or("text", |(name, _)| name)
     }
 
     /// The wire that it takes.
     pub fn wire(&self) -> WireType {
         match self {
             Self::Number | Self::Integer | Self::Shape | Self::Toggle => WireType::Number,
-            Self::Choice(_) | Self::Text | Self::Path | Self::ExposedName => WireType::Text,
+            Self::Choice(_) | Self::Text | Self::Path | Self::ExposedName | Self::Marks => WireType::Text,
             Self::Color => WireType::Color,
             Self::Vector => WireType::Vector,
             Self::Curve => WireType::Curve,
@@ -90,6 +93,7 @@ impl Type {
             Self::Vector => "three numbers such as (0.0, 1.0, 0.0)".into(),
             Self::Curve => "points such as [(0.0, 1.0), (1.0, 0.5)]".into(),
             Self::Text | Self::Path | Self::ExposedName => "text in quotes".into(),
+            Self::Marks => "a list such as [Cut(stem: 81, at: 0.5)]".into(),
             Self::Pin(wire) => format!("wired to {}, under `wires`", wire.with_article()),
         }
     }
@@ -211,6 +215,9 @@ impl Spec {
                 vector.iter().try_for_each(|&number| self.check_range(key, number))
             }
             (Type::Curve, Literal::Curve(curve)) => check_curve(curve),
+            (Type::Marks, Literal::Marks(marks)) => (1..).zip(marks).try_for_each(|(number, mark)| {
+                mark.check().map_err(|why| format!("in entry {number} of `{key}`, {why}"))
+            }),
             (Type::Choice(options), Literal::Text(text)) if !options.contains(text) => {
                 Err(unknown(key, text, options.iter().map(String::as_str)))
             }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use spinney_core::Key;
 
-use super::{Document, Node, Position};
+use super::{Annotation, Document, Node, Position, Seeding};
 use crate::{Declaration, Literal, Param, Problem, Spec, unknown};
 
 /// One change to a document. Every interface makes its changes through these.
@@ -12,24 +12,40 @@ use crate::{Declaration, Literal, Param, Problem, Spec, unknown};
 pub enum Edit {
     /// Adds a node of `kind` with default values. It takes its salt from its `id`.
     Add { id: String, kind: String },
-    /// Removes nodes and their wires.
+    /// Adds a node of another document, as it is.
+    Insert { id: String, node: Node },
+    /// Removes nodes with their wires, and annotations.
     Remove(BTreeSet<String>),
     /// Gives a node another id. The plant does not change.
     Rename { id: String, to: String },
-    /// Puts a node somewhere on the canvas.
+    /// Puts a node or an annotation somewhere on the canvas.
     Move { id: String, to: Position },
     /// Sets a value. A bare number for a shape keeps its spread and curves.
     Set { id: String, key: String, value: Literal },
     /// Replaces a node's note.
     Note { id: String, note: String },
-    /// Rerolls one node.
+    /// Rerolls one node, and gives its stems new ids.
     Salt { id: String, salt: u64 },
+    /// Locks or shifts one node's seed.
+    Seeding { id: String, seeding: Seeding },
+    /// Passes over a node, or takes it up again.
+    Mute { id: String, muted: bool },
+    /// Adds or replaces a frame or a note.
+    Annotate { id: String, annotation: Annotation },
     /// Wires the output of `from` into `pin` of `to`, replacing any wire unless the pin takes many.
     Connect { from: String, to: String, pin: String },
     /// Removes that wire.
     Disconnect { from: String, to: String, pin: String },
+    /// Feeds that wire from another node. Among a pin's many wires, it keeps its place.
+    Reroute { from: String, to: String, pin: String, instead: String },
     /// Sets the graph's seed.
     Seed(u64),
+    /// Says whether the author has settled on it.
+    LockSeed(bool),
+    /// Holds a graph under a name, for nodes to use.
+    Keep { name: String, graph: Box<Document> },
+    /// Changes the graph that the node `id` uses and this one holds.
+    Within { id: String, edits: Vec<Edit> },
     /// Adds or replaces an exposed parameter.
     Expose { name: String, spec: Spec },
     /// Sets an exposed parameter's value.
@@ -50,6 +66,12 @@ impl Edit {
     pub fn fresh_id(kind: &str) -> String {
         format!("{kind}_{:06x}", rand::random::<u32>() >> 8)
     }
+
+    /// The kind in an id that was made up in that way, and so means nothing to the user.
+    pub fn made_up_from(id: &str) -> Option<&str> {
+        let (kind, digits) = id.rsplit_once('_')?;
+        (digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit())).then_some(kind)
+    }
 }
 
 impl Node {
@@ -60,6 +82,8 @@ impl Node {
         Self {
             kind: kind.into(),
             salt: Key::named(id).0 >> 24,
+            seeding: Seeding::default(),
+            muted: false,
             note: String::new(),
             values,
             wires: BTreeMap::new(),
@@ -84,29 +108,51 @@ impl Document {
                 let declaration = self.catalog.find(&kind).map_err(|message| Problem::new(&[], message))?;
                 refuse_taken(&self.nodes, "a node", &id)?;
                 self.nodes.insert(id.clone(), Arc::new(Node::new(&id, &kind, Some(declaration))));
-                self.relink(&id)?;
+                self.relink(&id, false)?;
             }
-            Edit::Remove(ids) => self.replace_ids(&ids, None)?,
+            Edit::Insert { id, node } => {
+                refuse_taken(&self.nodes, "a node", &id)?;
+                self.nodes.insert(id.clone(), Arc::new(node));
+                self.link_read(&id)?;
+            }
+            Edit::Remove(mut ids) => {
+                ids.retain(|id| self.annotations.remove(id).is_none());
+                self.replace_ids(&ids, None)?;
+            }
             Edit::Rename { id, to } if id == to => self.node(&id).map(drop)?,
             Edit::Rename { id, to } => {
                 refuse_taken(&self.nodes, "a node", &to)?;
                 self.replace_ids(&[id].into(), Some(&to))?;
             }
-            Edit::Move { id, to } => {
-                self.node(&id)?;
-                self.layout.insert(id, to);
-            }
+            Edit::Move { id, to } => match self.annotations.get_mut(&id) {
+                Some(annotation) => annotation.at = to,
+                None => {
+                    self.node(&id)?;
+                    self.layout.insert(id, to);
+                }
+            },
             Edit::Set { id, key, value } => {
                 let spec = self.spec_of(&id, &key)?;
                 let values = &mut self.node_mut(&id)?.values;
                 let value = spec.coerce(value, values.get(&key));
                 let is_another = values.insert(key.clone(), value.clone()) != Some(value);
                 if (key == Param::LIBRARY && is_another) || key == Param::FILE {
-                    self.relink(&id)?;
+                    // An oak's height is of no use to a fern, but a file is mostly chosen again because it has changed.
+                    self.relink(&id, self.nodes[&id].graph_file().is_some())?;
                 }
             }
             Edit::Note { id, note } => self.node_mut(&id)?.note = note,
             Edit::Salt { id, salt } => self.node_mut(&id)?.salt = salt,
+            Edit::Seeding { id, seeding } => self.node_mut(&id)?.seeding = seeding,
+            Edit::Mute { id, muted } => self.node_mut(&id)?.muted = muted,
+            Edit::Annotate { id, annotation } => _ = self.annotations.insert(id, annotation),
+            Edit::Reroute { from, to, pin, instead } => {
+                if let Some(sources) = self.node_mut(&to)?.wires.get_mut(&pin).filter(|sources| sources.contains(&from))
+                {
+                    sources.retain(|source| *source != instead || from == instead);
+                    sources.iter_mut().filter(|source| **source == from).for_each(|source| source.clone_from(&instead));
+                }
+            }
             Edit::Connect { from, to, pin } => {
                 let many = self.declaration(&to).is_some_and(|kind| kind.param(&pin).is_ok_and(|param| param.many));
                 let sources = self.node_mut(&to)?.wires.entry(pin).or_default();
@@ -120,6 +166,9 @@ impl Document {
                 !sources.is_empty()
             }),
             Edit::Seed(seed) => self.seed = seed,
+            Edit::LockSeed(locked) => self.seed_locked = locked,
+            Edit::Keep { name, graph } => self.keep(name, *graph)?,
+            Edit::Within { id, edits } => self.change_within(&id, edits)?,
             Edit::Expose { name, spec } => {
                 let default = spec.default.clone().map(|value| spec.coerce(value, None));
                 self.exposed.insert(name, Spec { default, ..spec });
@@ -189,7 +238,7 @@ impl Document {
         self.nodes.get(id).ok_or_else(|| Problem::new(&[], unknown("node", id, self.nodes.keys().map(String::as_str))))
     }
 
-    fn node_mut(&mut self, id: &str) -> Result<&mut Node, Problem> {
+    pub(super) fn node_mut(&mut self, id: &str) -> Result<&mut Node, Problem> {
         let node = self.node(id)?.clone();
         Ok(Arc::make_mut(self.nodes.entry(id.into()).or_insert(node)))
     }
@@ -214,7 +263,7 @@ fn refuse_taken<T>(map: &BTreeMap<String, T>, what: &str, name: &str) -> Result<
     }
 }
 
-fn move_entry<T>(map: &mut BTreeMap<String, T>, key: &str, new: Option<&str>) {
+pub(super) fn move_entry<T>(map: &mut BTreeMap<String, T>, key: &str, new: Option<&str>) {
     if let (Some(value), Some(new)) = (map.remove(key), new) {
         map.insert(new.into(), value);
     }

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use spinney_core::Digest;
 
-use super::{Document, Node};
+use super::edit::move_entry;
+use super::{Document, Edit, Node};
 use crate::file::{parse_literal, write};
 use crate::{Declaration, Literal, Param, Problem, Type};
 
@@ -22,16 +23,19 @@ pub trait Shelf: Debug + Send + Sync {
     fn file(&self, path: &str) -> Option<Document>;
 }
 
-/// A library graph as it was when it was first used. It is saved with the document.
+/// A group, or a library graph as it was when it was first used. It is saved with the document.
 #[derive(Debug)]
 pub struct Kept {
     pub document: Document,
+    /// Of all but what only the canvas shows.
     pub digest: Digest,
 }
 
 impl Kept {
     pub fn of(document: Document) -> Result<Arc<Self>, Problem> {
-        Ok(Arc::new(Self { digest: Digest::of(write(&document)?), document }))
+        let (layout, annotations, comments) = Default::default();
+        let digest = Digest::of(write(&Document { layout, annotations, comments, ..document.clone() })?);
+        Ok(Arc::new(Self { digest, document }))
     }
 }
 
@@ -47,7 +51,7 @@ impl PartialEq for Pins {
 
 impl Node {
     /// The file of the graph that it uses, if it is such a node and has one.
-    pub(crate) fn graph_file(&self) -> Option<&str> {
+    pub fn graph_file(&self) -> Option<&str> {
         self.text(Param::FILE).filter(|path| !path.is_empty())
     }
 }
@@ -60,30 +64,85 @@ impl Document {
         }
         self.shelf = Some(shelf);
         for id in Vec::from_iter(self.nodes.keys().filter(|id| self.uses_graph(id)).cloned()) {
-            let as_read = self.nodes[&id].clone();
-            let outcome = self.link(&id).and_then(|()| self.check_node(&id));
-            // A file may have changed since. Then the node says so, and the rest of the graph still opens.
-            if outcome.is_err() && as_read.graph_file().is_some() {
-                self.nodes.insert(id, as_read);
-            } else {
-                outcome?;
-            }
+            self.link_read(&id)?;
         }
         Ok(self)
+    }
+
+    /// Gives a node that came from a text the pins of its graph, if it uses one.
+    pub(super) fn link_read(&mut self, id: &str) -> Result<(), Problem> {
+        if !self.uses_graph(id) {
+            return Ok(());
+        }
+        let as_read = self.nodes[id].clone();
+        let outcome = self.link(id).and_then(|()| self.check_node(id));
+        // A file may have changed since. Then the node says so, and the rest of the graph still opens.
+        if outcome.is_err() && as_read.graph_file().is_some() {
+            self.nodes.insert(id.into(), as_read);
+            return Ok(());
+        }
+        outcome
+    }
+
+    /// The graph that the node `id` uses and this one holds, and its name.
+    pub fn inner(&self, id: &str) -> Option<(&str, &Self)> {
+        self.copy_for(id).map(|(name, kept)| (name.as_str(), &kept.document))
+    }
+
+    /// The graph that is reached by stepping into each of these nodes in turn.
+    pub fn within(&self, trail: &[String]) -> Option<&Self> {
+        trail.iter().try_fold(self, |outer, id| Some(outer.inner(id)?.1))
+    }
+
+    pub(super) fn keep(&mut self, name: String, graph: Self) -> Result<(), Problem> {
+        let graph = self.shelf.iter().try_fold(graph, |graph, shelf| graph.linked(shelf.clone()))?;
+        self.copies.insert(name, Kept::of(graph)?);
+        Ok(())
+    }
+
+    /// The pins of all that use the graph follow what it exposes, and the node `id` takes any value that was set there.
+    pub(super) fn change_within(&mut self, id: &str, edits: Vec<Edit>) -> Result<(), Problem> {
+        let (name, old) = self
+            .copy_for(id)
+            .map(|(name, kept)| (name.clone(), kept.clone()))
+            .ok_or_else(|| Problem::new(&["nodes", id], "it uses no graph that this one holds"))?;
+        let (kind, mut graph) =
+            (self.catalog.find(&self.nodes[id].kind).map_err(|why| Problem::new(&[], why))?, old.document.clone());
+        graph.apply(edits.clone())?;
+        let users = self.nodes.keys().filter(|user| {
+            graph.exposed != old.document.exposed && self.copy_for(user).is_some_and(|(used, _)| *used == name)
+        });
+        let users = Vec::from_iter(users.cloned());
+        self.copies.insert(name, Kept::of(graph)?);
+        for user in users {
+            let node = self.node_mut(&user)?;
+            for edit in &edits {
+                match edit {
+                    Edit::RenameExposed { name, to } => {
+                        move_entry(&mut node.values, &kind.pin_for(name), Some(&kind.pin_for(to)));
+                        move_entry(&mut node.wires, &kind.pin_for(name), Some(&kind.pin_for(to)));
+                    }
+                    Edit::SetExposed { name, .. } if user == id => _ = node.values.remove(&kind.pin_for(name)),
+                    _ => {}
+                }
+            }
+            self.relink(&user, true)?;
+        }
+        Ok(())
     }
 
     pub(super) fn uses_graph(&self, id: &str) -> bool {
         self.declaration(id).is_some_and(Declaration::uses_graph)
     }
 
-    /// The copy of the library graph that the node `id` uses, and its name.
+    /// The held graph that the node `id` uses, and its name.
     pub(crate) fn copy_for(&self, id: &str) -> Option<(&String, &Arc<Kept>)> {
         let node = self.nodes.get(id).filter(|node| self.uses_graph(id) && node.graph_file().is_none())?;
         self.copies.get_key_value(node.text(Param::LIBRARY)?)
     }
 
     /// Gives a node the pins of the graph that it has just been set to, and drops what those cannot hold.
-    pub(super) fn relink(&mut self, id: &str) -> Result<(), Problem> {
+    pub(super) fn relink(&mut self, id: &str, keeps_values: bool) -> Result<(), Problem> {
         let Some(kind) = self.catalog.get(&self.nodes[id].kind).filter(|kind| kind.uses_graph()) else { return Ok(()) };
         let mut old = Node::clone(&self.nodes[id]);
         let values = old.values.extract_if(.., |key, _| kind.param(key).is_ok()).collect();
@@ -91,8 +150,7 @@ impl Document {
             .insert(id.into(), Arc::new(Node { values, wires: BTreeMap::new(), pins: Pins(None), ..old.clone() }));
         self.link(id)?;
         let (mut node, declaration) = (Node::clone(&self.nodes[id]), self.declaration(id).unwrap_or(kind));
-        // An oak's height is of no use to a fern, but a file is mostly chosen again because it has changed.
-        for (key, value) in old.values.into_iter().filter(|_| self.nodes[id].graph_file().is_some()) {
+        for (key, value) in old.values.into_iter().filter(|_| keeps_values) {
             let fitting = declaration
                 .param(&key)
                 .ok()

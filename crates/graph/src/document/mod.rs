@@ -1,6 +1,10 @@
 //! The graph that the user is making. Everything else is a view of it or a result of it.
 
+mod annotation;
 mod edit;
+mod excerpt;
+mod flow;
+mod group;
 mod history;
 mod inner;
 mod overrides;
@@ -9,7 +13,9 @@ mod validate;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use annotation::Annotation;
 pub use edit::Edit;
+pub use excerpt::{Graft, free_name};
 pub use history::History;
 pub(crate) use inner::Kept;
 pub use inner::Shelf;
@@ -20,6 +26,15 @@ use crate::{Catalog, Category, Declaration, Literal, Output, Param, Spec, Type, 
 /// The top left corner of a node on the canvas.
 pub type Position = [i32; 2];
 
+/// How a node's seed follows its graph's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Seeding {
+    /// The seed that it keeps, whatever the graph's is.
+    pub locked: Option<u64>,
+    /// Added to the seed. Unlike a new salt, this rerolls a node and leaves its stems their ids.
+    pub shift: i64,
+}
+
 /// One node of a document.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
@@ -27,6 +42,10 @@ pub struct Node {
     pub kind: String,
     /// Keys its random draws and the ids of its stems.
     pub salt: u64,
+    /// Its own say in its seed.
+    pub seeding: Seeding,
+    /// Whether it is passed over, as if it had been deleted and its neighbours joined.
+    pub muted: bool,
     /// The author's words.
     pub note: String,
     /// A value for every parameter that can have one.
@@ -69,11 +88,13 @@ impl Node {
 pub struct Document {
     pub(crate) catalog: &'static Catalog,
     pub(crate) seed: u64,
+    pub(crate) seed_locked: bool,
     pub(crate) exposed: BTreeMap<String, Spec>,
     pub(crate) nodes: BTreeMap<String, Arc<Node>>,
     pub(crate) layout: BTreeMap<String, Position>,
+    pub(crate) annotations: BTreeMap<String, Annotation>,
     pub(crate) comments: Arc<Vec<Comment>>,
-    /// The library graphs that it uses or has used, by name.
+    /// The graphs that it holds, by name: its groups, and the library graphs that it uses or has used.
     pub(crate) copies: BTreeMap<String, Arc<Kept>>,
     shelf: Option<Arc<dyn Shelf>>,
 }
@@ -81,8 +102,19 @@ pub struct Document {
 impl Document {
     /// An empty graph that may use the nodes of `catalog`.
     pub fn new(catalog: &'static Catalog) -> Self {
-        let (exposed, nodes, layout, comments) = Default::default();
-        Self { catalog, seed: 1, exposed, nodes, layout, comments, copies: BTreeMap::new(), shelf: None }
+        let (exposed, nodes, layout, annotations, comments, copies) = Default::default();
+        Self {
+            catalog,
+            seed: 1,
+            seed_locked: false,
+            exposed,
+            nodes,
+            layout,
+            annotations,
+            comments,
+            copies,
+            shelf: None,
+        }
     }
 
     /// The kinds of node that it may use.
@@ -93,6 +125,16 @@ impl Document {
     /// Chooses the individual.
     pub fn seed(&self) -> u64 {
         self.seed
+    }
+
+    /// Whether the author has settled on that seed, so that the editor does not reroll it.
+    pub fn is_seed_locked(&self) -> bool {
+        self.seed_locked
+    }
+
+    /// The frames and notes on its canvas, by id.
+    pub fn annotations(&self) -> &BTreeMap<String, Annotation> {
+        &self.annotations
     }
 
     /// Its exposed parameters, by name.
@@ -144,10 +186,21 @@ impl Document {
         }
     }
 
+    /// Whether both differ at most in what only the canvas shows.
+    pub fn grows_like(&self, other: &Self) -> bool {
+        let same_copy = |(name, own): (&String, &Arc<Kept>)| {
+            other.copies.get(name).is_none_or(|theirs| own.digest == theirs.digest)
+        };
+        (self.seed, &self.exposed) == (other.seed, &other.exposed)
+            && self.nodes.keys().eq(other.nodes.keys())
+            && self.nodes.values().zip(other.nodes.values()).all(|(a, b)| Arc::ptr_eq(a, b) || a == b)
+            && self.copies.iter().all(same_copy)
+    }
+
     /// The files that its values name.
     pub fn paths(&self) -> Vec<String> {
         let paths = std::cell::RefCell::new(Vec::new());
-        _ = self.with_paths(|path| {
+        _ = self.with_paths(&|path| {
             paths.borrow_mut().push(path.into());
             path.into()
         });
@@ -156,7 +209,7 @@ impl Document {
 
     /// The same graph with every file path, unless empty, passed through `change`.
     #[must_use]
-    pub fn with_paths(&self, change: impl Fn(&str) -> String) -> Self {
+    pub fn with_paths(&self, change: &dyn Fn(&str) -> String) -> Self {
         let visit = |spec: &Spec, value: &Literal| match (&spec.kind, value) {
             (Type::Path, Literal::Text(path)) if !path.is_empty() => Some(spec.coerce(change(path).into(), None)),
             _ => None,
@@ -172,6 +225,10 @@ impl Document {
                 }
             }
         }
+        for kept in document.copies.values_mut() {
+            let changed = Some(kept.document.with_paths(change)).filter(|changed| *changed != kept.document);
+            *kept = changed.and_then(|changed| Kept::of(changed).ok()).unwrap_or_else(|| kept.clone());
+        }
         document
     }
 }
@@ -179,9 +236,12 @@ impl Document {
 /// Comments do not count: they change only along with the nodes that they belong to.
 impl PartialEq for Document {
     fn eq(&self, other: &Self) -> bool {
-        let mut pairs = self.nodes.values().zip(other.nodes.values());
-        (self.seed, &self.exposed, &self.layout) == (other.seed, &other.exposed, &other.layout)
-            && self.nodes.keys().eq(other.nodes.keys())
-            && pairs.all(|(a, b)| Arc::ptr_eq(a, b) || a == b)
+        let same_copy = |(name, own): (&String, &Arc<Kept>)| {
+            other.copies.get(name).is_none_or(|theirs| Arc::ptr_eq(own, theirs) || own.document == theirs.document)
+        };
+        self.grows_like(other)
+            && (self.seed_locked, &self.layout, &self.annotations)
+                == (other.seed_locked, &other.layout, &other.annotations)
+            && self.copies.iter().all(same_copy)
     }
 }

@@ -14,6 +14,9 @@ impl Document {
                 .and_then(|()| check_exposed(name, spec))
                 .map_err(|why| Problem::new(&["exposed", name], why))?;
         }
+        if let Some(id) = self.annotations.keys().find(|id| self.nodes.contains_key(*id)) {
+            return Err(Problem::new(&["annotations", id], format!("a node is called `{id}` too")));
+        }
         let mut salts = FxHashMap::default();
         for (id, node) in &self.nodes {
             check_name(id).map_err(|why| Problem::new(&["nodes", id], why))?;
@@ -85,7 +88,7 @@ impl Document {
         let Some(declaration) = declaration else { return Ok(()) };
         let param = declaration.param(pin)?;
         if param.decides {
-            return Err(format!("`{pin}` decides the node's type, so it takes no wire"));
+            return Err(format!("`{pin}` takes no wire"));
         }
         if sources.len() > 1 && !param.many {
             return Err(format!("`{pin}` takes one wire, not {}", sources.len()));

@@ -7,7 +7,7 @@ use glam::Vec3;
 use spinney_core::{Color, Curve, Digest, Field, Scene, Site, Variant};
 
 use super::{Call, Failure, Override};
-use crate::{Param, Value, WireType};
+use crate::{Literal, Mark, Param, Value, WireType};
 
 /// A type that a node's parameter can have. Numbers arrive within their hard range.
 pub trait Argument: Sized {
@@ -85,6 +85,12 @@ impl Argument for Vec3 {
         let vector: Self = one(call, param)?;
         vector.to_array().into_iter().try_for_each(|number| in_range(param, number).map(drop))?;
         Ok(vector)
+    }
+}
+
+impl Argument for Vec<Mark> {
+    fn read(call: &Call<'_>, param: &'static Param) -> Result<Self, Failure> {
+        Ok(if let Some(Literal::Marks(marks)) = call.own_value(param) { marks.clone() } else { Self::new() })
     }
 }
 

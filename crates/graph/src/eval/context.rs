@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{Hash, Hasher};
 
 use spinney_core::{Digest, Key};
@@ -64,6 +64,8 @@ pub struct Usage {
     pub seed: bool,
     pub genome: bool,
     pub read: BTreeMap<Reading, Digest>,
+    /// What the nodes that made it had to say, each with its salt.
+    pub warnings: BTreeSet<(u64, String)>,
 }
 
 impl Usage {
@@ -71,6 +73,7 @@ impl Usage {
     pub fn absorb(&mut self, input: &Self, replaced: Override) {
         self.seed |= input.seed && replaced.seed.is_none();
         self.genome |= input.genome && replaced.genome.is_none();
+        self.warnings.extend(input.warnings.iter().cloned());
         self.read.extend(input.read.iter().map(|(reading, digest)| (reading.clone(), *digest)));
     }
 
@@ -82,7 +85,7 @@ impl Usage {
     /// Every slot that could hold a result of `recipe` under `context`.
     pub fn slots(recipe: Digest, context: Context) -> [Digest; 4] {
         [(true, false), (false, false), (true, true), (false, true)]
-            .map(|(seed, genome)| Self { seed, genome, read: BTreeMap::new() }.slot(recipe, context))
+            .map(|(seed, genome)| Self { seed, genome, ..Self::default() }.slot(recipe, context))
     }
 
     /// Equal only for equal results.

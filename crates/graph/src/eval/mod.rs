@@ -5,6 +5,7 @@ mod cache;
 mod call;
 mod context;
 mod files;
+mod nesting;
 mod run;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

@@ -1,5 +1,4 @@
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,8 +7,9 @@ use rustc_hash::FxHashMap;
 use spinney_core::{Cancel, Digest};
 
 use super::context::{Reading, Usage};
+use super::nesting::Enclosure;
 use super::{Call, Context, Evaluator, Failure, Files};
-use crate::{Document, Node, Value};
+use crate::{Declaration, Document, Node, Problem, Value};
 
 /// A node's result.
 #[derive(Debug)]
@@ -23,24 +23,27 @@ pub struct Evaluated {
     pub(super) usage: Usage,
 }
 
+impl Evaluated {
+    /// What those nodes of `document` that made it had to say.
+    pub fn warnings<'a>(&'a self, document: &'a Document) -> impl Iterator<Item = Problem> + 'a {
+        self.usage.warnings.iter().filter_map(|(salt, message)| {
+            let (id, _) = document.nodes().iter().find(|(_, node)| node.salt == *salt)?;
+            Some(Problem::new(&["nodes", id], message))
+        })
+    }
+}
+
 /// The most that one evaluation holds on to beyond the cache.
 const SETTLED_BYTES: usize = 512 << 20;
 
 type Outcome = Result<Arc<Evaluated>, Failure>;
 
-/// What an enclosing graph gives to a graph that it uses as a node.
-#[derive(Default)]
-pub(super) struct Enclosure {
-    /// Values for exposed parameters, each with its identity.
-    pub inputs: BTreeMap<String, (Value, Digest)>,
-    /// The graphs that lead here, outermost first.
-    pub trail: Vec<String>,
-}
-
 struct Plan {
     /// A hash of the node's kind, salt, values and inputs' recipes; not of its id, note or position.
     recipe: Digest,
     readers: usize,
+    /// With its wires led past muted nodes.
+    node: Arc<Node>,
 }
 
 /// The evaluation of one document.
@@ -49,7 +52,9 @@ pub struct Run<'a> {
     pub(super) document: &'a Document,
     pub(super) files: &'a dyn Files,
     pub(super) cancel: &'a Cancel,
-    pub(super) enclosure: Enclosure,
+    pub(super) enclosure: Enclosure<'a>,
+    seed: u64,
+    watch: &'a dyn Fn(&str, bool),
     plans: FxHashMap<&'a str, Plan>,
     /// Failures, and results with several readers: the cache may drop those, and a graph of diamonds
     /// would then take exponential time.
@@ -65,29 +70,44 @@ impl<'a> Run<'a> {
         cancel: &'a Cancel,
     ) -> Self {
         let (enclosure, plans, settled, settled_bytes) = Default::default();
-        Self { evaluator, document, files, cancel, enclosure, plans, settled, settled_bytes }.planned()
+        let (seed, watch) = (document.seed(), &|_: &str, _| ());
+        Self { evaluator, document, files, cancel, enclosure, seed, watch, plans, settled, settled_bytes }.planned()
     }
 
-    /// The evaluation of a graph that a node of this one uses.
-    pub(super) fn nested<'b>(&'b self, document: &'b Document, enclosure: Enclosure) -> Run<'b> {
+    /// The evaluation of a graph that a node of this one uses. `seed` is for [`Run::node`].
+    pub(super) fn nested<'b>(&'b self, document: &'b Document, enclosure: Enclosure<'b>, seed: u64) -> Run<'b> {
         let (plans, settled, settled_bytes) = Default::default();
-        Run {
-            evaluator: self.evaluator,
-            document,
-            files: self.files,
-            cancel: self.cancel,
-            enclosure,
-            plans,
-            settled,
-            settled_bytes,
-        }
-        .planned()
+        Run { document, enclosure, seed, watch: &|_, _| (), plans, settled, settled_bytes, ..*self }.planned()
+    }
+
+    /// The same, telling `watch` of each node as it is asked for, and with true when it has answered.
+    #[must_use]
+    pub fn watched(self, watch: &'a dyn Fn(&str, bool)) -> Self {
+        Self { watch, ..self }
+    }
+
+    /// The graph that is evaluated.
+    pub fn document(&self) -> &'a Document {
+        self.document
+    }
+
+    /// Steps into each of these nodes in turn, and hands `then` the evaluation of the last one's graph as that node uses it.
+    pub fn within<T>(&self, trail: &[String], then: impl FnOnce(&Run<'_>) -> T) -> Result<T, Failure> {
+        let [id, rest @ ..] = trail else { return Ok(then(self)) };
+        let (name, _) = self.document.inner(id).ok_or_else(|| Failure::new(format!("there is no graph in `{id}`")))?;
+        let call = Call::new(
+            self,
+            &self.plans[id.as_str()].node,
+            self.declaration(id)?,
+            Context { seed: self.seed, genome: None },
+        );
+        let (document, enclosure) = call.inner(name)?;
+        self.nested(&document, enclosure, call.seed()).watched(self.watch).within(rest, then)
     }
 
     fn planned(mut self) -> Self {
         for id in self.document.upstream_first() {
-            let node = &self.document.nodes()[id];
-            let mut inputs = Vec::new();
+            let (node, mut inputs) = (self.document.rewired(id), Vec::new());
             for (pin, source) in
                 node.wires.iter().flat_map(|(pin, sources)| sources.iter().map(move |source| (pin, source)))
             {
@@ -97,25 +117,20 @@ impl<'a> Run<'a> {
                 }
             }
             let exposed = self.document.exposed_name(id).map(|(_, name)| {
-                let supplied = self.enclosure.inputs.get(name).map(|(_, identity)| identity);
-                (&self.document.exposed()[name].default, supplied)
+                (&self.document.exposed()[name].default, self.enclosure.inputs.get(name).map(|input| input.recipe()))
             });
-            let recipe = Digest::of((
-                &node.kind,
-                node.salt,
-                &node.values,
-                inputs,
-                exposed,
-                self.document.copy_for(id).map(|(_, kept)| kept.digest),
-            ));
-            self.plans.insert(id, Plan { recipe, readers: 0 });
+            let held = self.document.copy_for(id).map(|(_, kept)| kept.digest);
+            let recipe = Digest::of((&node.kind, node.salt, node.seeding, &node.values, inputs, exposed, held));
+            self.plans.insert(id, Plan { recipe, readers: 0, node });
         }
         self
     }
 
     /// The result of the node `id`, under the document's own seed.
     pub fn node(&self, id: &str) -> Outcome {
-        self.pull(id, Context { seed: self.document.seed(), genome: None })
+        let heard =
+            self.document.unmuted(id).ok_or_else(|| Failure::new("it is muted, and has no input to hand on").on(id))?;
+        self.pull(heard, Context { seed: self.seed, genome: None })
     }
 
     /// What the node `id` is, whatever its context.
@@ -140,11 +155,13 @@ impl<'a> Run<'a> {
         if let Some(outcome) = self.settled.borrow().get(&request) {
             return outcome.clone();
         }
+        (self.watch)(id, false);
         let outcome = self.cached(plan.recipe, context).map_or_else(
             // Each node in a chain adds stack frames, and a chain may be thousands long.
             || stacker::maybe_grow(256 << 10, 4 << 20, || self.compute(id, plan.recipe, context)),
             Ok,
         );
+        (self.watch)(id, true);
         let held = self.settled_bytes.get() + outcome.as_ref().map_or(0, |result| result.value.bytes());
         if outcome.is_err() || (plan.readers > 1 && held <= SETTLED_BYTES) {
             self.settled_bytes.set(held);
@@ -164,10 +181,14 @@ impl<'a> Run<'a> {
         candidates.find(|candidate| candidate.usage.read.iter().all(unchanged))
     }
 
+    fn declaration(&self, id: &str) -> Result<&'static Declaration, Failure> {
+        let kind =
+            self.document.catalog().find(&self.document.nodes()[id].kind).map_err(|why| Failure::new(why).on(id))?;
+        Ok(self.document.declaration(id).unwrap_or(kind))
+    }
+
     fn compute(&self, id: &str, recipe: Digest, context: Context) -> Outcome {
-        let node = &self.document.nodes()[id];
-        let kind = self.document.catalog().find(&node.kind).map_err(|why| Failure::new(why).on(id))?;
-        let declaration = self.document.declaration(id).unwrap_or(kind);
+        let (node, declaration) = (&self.plans[id].node, self.declaration(id)?);
         let started = Instant::now();
         let call = Call::new(self, node, declaration, context);
         let value = catch_unwind(AssertUnwindSafe(|| (declaration.evaluate)(&call))).unwrap_or_else(|panic| {

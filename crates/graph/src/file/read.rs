@@ -7,7 +7,7 @@ use super::outline::Outline;
 use super::values::{parse, parse_pair, parse_sources, parse_whole};
 use super::{FORMAT, comments, schema};
 use crate::document::Kept;
-use crate::{Catalog, Document, LineColumn, Literal, Node, Problem, Spec, Type, Unit, unknown};
+use crate::{Annotation, Catalog, Document, LineColumn, Literal, Node, Problem, Spec, Type, Unit, unknown};
 
 /// The text that a document was read from, kept to say where later problems lie.
 #[derive(Debug)]
@@ -165,11 +165,31 @@ fn graph(file: schema::Graph, catalog: &'static Catalog) -> Result<Document, Pro
     }
     // A node that was deleted by hand often leaves its position behind.
     for (id, position) in file.layout.into_iter().filter(|(id, _)| document.nodes.contains_key(id)) {
-        let position = parse_pair(&id, position.get_ron()).map_err(|why| Problem::new(&["layout", &id], why))?;
-        document.layout.insert(id, position.map(|coordinate| coordinate.round().clamp(-1e7, 1e7) as i32));
+        let position = place(&id, &position).map_err(|why| Problem::new(&["layout", &id], why))?;
+        document.layout.insert(id, position);
     }
+    for (id, entry) in file.annotations {
+        let annotation = annotation(entry).map_err(|why| Problem::new(&["annotations", &id], why))?;
+        document.annotations.insert(id, annotation);
+    }
+    document.seed_locked = file.seed_locked;
     document.validate()?;
     Ok(document)
+}
+
+fn place(key: &str, raw: &schema::Raw) -> Result<[i32; 2], String> {
+    Ok(parse_pair(key, raw.get_ron())?.map(|coordinate| coordinate.round().clamp(-1e7, 1e7) as i32))
+}
+
+fn annotation(schema::Annotation { kind, text, at, size }: schema::Annotation) -> Result<Annotation, String> {
+    let kinds = schema::Annotation::KINDS;
+    let index = kinds.iter().position(|known| *known == kind).ok_or_else(|| unknown("kind", &kind, kinds))?;
+    Ok(Annotation {
+        is_frame: index == 1,
+        text,
+        at: place("at", &at)?,
+        size: place("size", &size)?.map(|side| side.max(1)),
+    })
 }
 
 fn check_format(ron: Option<&str>) -> Result<(), String> {
@@ -209,9 +229,17 @@ fn exposed(name: &str, entry: schema::Exposed) -> Result<Spec, (&'static str, St
 
 fn node(id: &str, entry: schema::Node, catalog: &Catalog) -> Result<Node, Problem> {
     let declaration = catalog.get(&entry.kind);
-    let mut node = Node { note: entry.note, ..Node::new(id, &entry.kind, declaration) };
+    let mut node = Node { note: entry.note, muted: entry.muted, ..Node::new(id, &entry.kind, declaration) };
     if let Some(salt) = entry.salt {
         node.salt = parse_whole("salt", salt.get_ron()).map_err(|why| Problem::new(&["nodes", id, "salt"], why))?;
+    }
+    if let Some(seed) = entry.seed {
+        node.seeding.locked =
+            Some(parse_whole("seed", seed.get_ron()).map_err(|why| Problem::new(&["nodes", id, "seed"], why))?);
+    }
+    if let Some(shift) = entry.shift {
+        node.seeding.shift =
+            shift.into_rust().map_err(|_| Problem::new(&["nodes", id, "shift"], "`shift` must be a whole number"))?;
     }
     for (key, raw) in entry.values {
         let ron = raw.get_ron().trim();

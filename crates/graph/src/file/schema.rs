@@ -1,6 +1,7 @@
 //! The file's own types. Values stay as RON text here, since only a declaration knows their types.
 
 use std::collections::BTreeMap;
+use std::ops::Not;
 
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
@@ -32,6 +33,8 @@ pub struct Graph {
     pub format: Option<Raw>,
     #[serde(default, with = "present", skip_serializing_if = "Option::is_none")]
     pub seed: Option<Raw>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub seed_locked: bool,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub exposed: BTreeMap<String, Exposed>,
     pub nodes: BTreeMap<String, Node>,
@@ -39,6 +42,23 @@ pub struct Graph {
     pub library: BTreeMap<String, Graph>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub layout: BTreeMap<String, Raw>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub annotations: BTreeMap<String, Annotation>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Annotation {
+    pub kind: String,
+    #[serde(default)]
+    pub text: String,
+    pub at: Raw,
+    pub size: Raw,
+}
+
+impl Annotation {
+    /// A note's, and then a frame's.
+    pub const KINDS: [&str; 2] = ["note", "frame"];
 }
 
 #[derive(Serialize, Deserialize)]
@@ -66,6 +86,12 @@ pub struct Node {
     pub kind: String,
     #[serde(default, with = "present", skip_serializing_if = "Option::is_none")]
     pub salt: Option<Raw>,
+    #[serde(default, with = "present", skip_serializing_if = "Option::is_none")]
+    pub seed: Option<Raw>,
+    #[serde(default, with = "present", skip_serializing_if = "Option::is_none")]
+    pub shift: Option<Raw>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub muted: bool,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub note: String,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]

@@ -59,6 +59,11 @@ fn mistyped(key: &str, expected: &str, ron: &str) -> String {
 
 /// Reads RON as a value of `key`. Its range is the validator's concern.
 pub fn parse(spec: &Spec, key: &str, ron: &str) -> Result<Literal, String> {
+    if spec.kind == Type::Marks {
+        return ron::from_str(ron)
+            .map(Literal::Marks)
+            .map_err(|error| format!("`{key}` must be {}: {}", spec.kind.expected(), error.code));
+    }
     let parsed = match (&spec.kind, ron::from_str::<Value>(ron)) {
         (Type::Pin(_), _) | (_, Err(_)) => None,
         (Type::Shape, Ok(Value::Map(fields))) => Some(shape(&fields, spec, key)?.into()),
@@ -107,7 +112,7 @@ pub fn quoted(text: &str) -> String {
     format!("{text:?}")
 }
 
-/// A value of the given type as RON, on one line.
+/// A value of the given type as RON, on one line; but each mark has its own.
 pub fn literal_ron(kind: &Type, literal: &Literal) -> String {
     let curve = |curve: &Curve| {
         let points: Vec<String> = curve.points().iter().map(|[x, y]| format!("({x:?}, {y:?})")).collect();
@@ -129,6 +134,14 @@ pub fn literal_ron(kind: &Type, literal: &Literal) -> String {
         Literal::Vector([x, y, z]) => format!("({x:?}, {y:?}, {z:?})"),
         Literal::Curve(points) => curve(points),
         Literal::Text(text) => quoted(text),
+        Literal::Marks(marks) if marks.is_empty() => "[]".into(),
+        Literal::Marks(marks) => {
+            let margin = " ".repeat(16);
+            format!(
+                "[\n{}{margin}]",
+                String::from_iter(marks.iter().map(|mark| format!("{margin}    {},\n", mark.ron())))
+            )
+        }
         Literal::Unknown(ron) => ron.clone(),
     }
 }

@@ -7,7 +7,7 @@ use spinney_core::limits;
 use super::outline::Outline;
 use super::values::{literal_ron, quoted};
 use super::{FORMAT, comments, schema};
-use crate::{Declaration, Document, Node, Problem, Spec, Type};
+use crate::{Annotation, Declaration, Document, Node, Problem, Spec, Type};
 
 /// A document as the text of its file: every value, in a stable order, one to a line.
 pub fn write(document: &Document) -> Result<String, Problem> {
@@ -24,6 +24,10 @@ fn raw(ron: impl ToString) -> ron::Result<schema::Raw> {
     Ok(RawValue::from_boxed_ron(ron.to_string().into())?)
 }
 
+fn pair([x, y]: [i32; 2]) -> ron::Result<schema::Raw> {
+    raw(format!("({x}, {y})"))
+}
+
 fn each<A, B>(
     map: &BTreeMap<String, A>,
     convert: impl Fn(&str, &A) -> ron::Result<B>,
@@ -35,6 +39,7 @@ fn graph(document: &Document) -> ron::Result<schema::Graph> {
     Ok(schema::Graph {
         format: Some(raw(FORMAT)?),
         seed: Some(raw(document.seed)?),
+        seed_locked: document.seed_locked,
         exposed: each(&document.exposed, |_, spec| exposed(spec))?,
         nodes: each(&document.nodes, |id, entry| node(entry, document.declaration(id)))?,
         library: document
@@ -43,7 +48,15 @@ fn graph(document: &Document) -> ron::Result<schema::Graph> {
             .filter_map(|id| document.copy_for(id))
             .map(|(name, kept)| Ok((name.clone(), graph(&kept.document)?)))
             .collect::<ron::Result<_>>()?,
-        layout: each(&document.layout, |_, [x, y]| raw(format!("({x}, {y})")))?,
+        layout: each(&document.layout, |_, position| pair(*position))?,
+        annotations: each(&document.annotations, |_, Annotation { is_frame, text, at, size }| {
+            Ok(schema::Annotation {
+                kind: schema::Annotation::KINDS[usize::from(*is_frame)].into(),
+                text: text.clone(),
+                at: pair(*at)?,
+                size: pair(*size)?,
+            })
+        })?,
     })
 }
 
@@ -70,6 +83,9 @@ fn node(node: &Node, declaration: Option<&Declaration>) -> ron::Result<schema::N
     Ok(schema::Node {
         kind: node.kind.clone(),
         salt: Some(raw(node.salt)?),
+        seed: node.seeding.locked.map(raw).transpose()?,
+        shift: (node.seeding.shift != 0).then(|| raw(node.seeding.shift)).transpose()?,
+        muted: node.muted,
         note: node.note.clone(),
         values: each(&node.values, |key, value| {
             raw(literal_ron(param(key).map_or(&Type::Text, |p| &p.spec.kind), value))

@@ -5,7 +5,7 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 use spinney_core::plant::Placement;
 use spinney_core::{Key, Plant, limits};
 use spinney_graph::eval::{Call, Failure};
-use spinney_graph::{Param, Unit, WireType, choice, node};
+use spinney_graph::{Handle, Param, Unit, WireType, choice, node};
 
 choice!(
     enum Mode {
@@ -29,7 +29,7 @@ node! {
         /// The direction that the mirror faces.
         normal: Vec3 = Param::vector([1.0, 0.0, 0.0]).range(-1e4, 1e4).slider(-1.0, 1.0).when("mode", &[Mode::Mirror]),
         /// A point on the axis or the mirror.
-        centre: Vec3 = Param::vector([0.0; 3]).unit(Unit::Metres).range(-1e4, 1e4).slider(-5.0, 5.0),
+        centre: Vec3 = Param::vector([0.0; 3]).unit(Unit::Metres).range(-1e4, 1e4).slider(-5.0, 5.0).handle(Handle::Place),
     }
 }
 

@@ -10,7 +10,7 @@ node! {
         /// The plant, with any wind, colliders and levels of detail. Its traits read this species' gene.
         plant: Deferred<Arc<Scene>> = Param::pin(WireType::Scene),
         /// What exports call it. Several are numbered.
-        name: String = Param::text("species").featured(),
+        name: String = Param::text("species").featured().group("Individuals"),
         /// How many species. One has `gene`; the genes of more are drawn from the seed, spread from 0 to 1.
         count: u32 = Param::integer(1).range(1.0, 32.0).slider(1.0, 10.0),
         /// The gene of a single species.
@@ -18,7 +18,7 @@ node! {
         /// Individuals that are grown for each, with the graph's seed and those after it. All others are turned, sized and tinted copies.
         variants: u32 = Param::integer(3).range(1.0, 32.0).slider(1.0, 8.0),
         /// The altitude that suits it best, from 0 at the terrain's lowest to 1 at its highest.
-        altitude: Deferred<Field> = Param::number(0.5).range(0.0, 1.0).featured(),
+        altitude: Deferred<Field> = Param::number(0.5).range(0.0, 1.0).featured().group("Altitude and slope"),
         /// How much it minds another. At 1, the whole range of altitudes is a misfit of 1. Zero ignores it.
         altitude_weight: Deferred<Field> = Param::number(1.0).range(0.0, 100.0).slider(0.0, 6.0),
         /// The slope that suits it best.
@@ -26,7 +26,7 @@ node! {
         /// How much it minds another. At 1, 45 degrees are a misfit of 1.
         slope_weight: Deferred<Field> = Param::number(0.5).range(0.0, 100.0).slider(0.0, 6.0),
         /// The number of neighbours that suits it best: none for a tree that stands alone, and many for a thicket.
-        crowding: Deferred<Field> = Param::number(4.0).range(0.0, 64.0).slider(0.0, 16.0),
+        crowding: Deferred<Field> = Param::number(4.0).range(0.0, 64.0).slider(0.0, 16.0).group("Neighbours"),
         /// How much it minds another. At 1, eight neighbours are a misfit of 1.
         crowding_weight: Deferred<Field> = Param::number(0.0).range(0.0, 100.0).slider(0.0, 6.0),
         /// The shade of earlier layers that suits it best, from 0 in the open to 1.
@@ -34,7 +34,7 @@ node! {
         /// How much it minds another. At 1, the whole range is a misfit of 1.
         shade_weight: Deferred<Field> = Param::number(0.0).range(0.0, 100.0).slider(0.0, 6.0),
         /// The least distance between two of it; two species keep the mean of theirs. Zero takes it from the crown.
-        spacing: Deferred<Field> = Param::number(0.0).unit(Unit::Metres).range(0.0, 1000.0).slider(0.0, 20.0),
+        spacing: Deferred<Field> = Param::number(0.0).unit(Unit::Metres).range(0.0, 1000.0).slider(0.0, 20.0).group("Spacing and spread"),
         /// How far individuals differ in size, as a share of it.
         size_spread: Deferred<Field> = Param::number(0.2).range(0.0, 0.9),
         /// How far they differ in tint.

@@ -24,7 +24,7 @@ node! {
         /// The species that compete for it.
         species: Deferred<Arc<Flora>> = Param::pins(WireType::Species),
         /// The sites that are tried: a jittered grid, or the terrain's own vertices.
-        sites: Candidates = Param::choice(Candidates::Grid),
+        sites: Candidates = Param::choice(Candidates::Grid).group("Sites"),
         /// The distance from site to site.
         step: f32 = Param::number(4.0).unit(Unit::Metres).range(0.01, 10_000.0).slider(0.5, 20.0).featured().when("sites", &[Candidates::Grid]),
         /// One vertex in this many is a site.
@@ -32,7 +32,7 @@ node! {
         /// The chance that something grows at a site that suits a species perfectly. Its misfit is taken off this. Wire in a mask or noise to make clearings.
         likelihood: Field = Param::per_stem(0.8, 0.0).range(0.0, 100.0).slider(0.0, 3.0).featured(),
         /// The plants of this layer within this distance are a site's neighbours.
-        radius: f32 = Param::number(12.0).unit(Unit::Metres).range(0.01, 1000.0).slider(1.0, 40.0),
+        radius: f32 = Param::number(12.0).unit(Unit::Metres).range(0.01, 1000.0).slider(1.0, 40.0).group("Contest"),
         /// Species whose misfits differ by less than this are chosen among by chance.
         ties: f32 = Param::number(0.25).range(0.001, 10.0).slider(0.01, 1.0),
         /// The chance that the two best species cross, if they are made from the same plant.

@@ -25,7 +25,7 @@ node! {
         /// Small plants to mix in.
         flowers: Vec<Arc<Plant>> = Param::pins(WireType::Plant),
         /// The length of the level patch's side.
-        size: f32 = Param::number(12.0).unit(Unit::Metres).range(0.1, 10_000.0).slider(1.0, 100.0),
+        size: f32 = Param::number(12.0).unit(Unit::Metres).range(0.1, 10_000.0).slider(1.0, 100.0).group("Amount"),
         /// On a terrain wider than this, it covers so much of the middle, and thins out at its edge.
         extent: f32 = Param::number(500.0).unit(Unit::Metres).range(0.1, 10_000.0).slider(10.0, 500.0),
         /// Whether there are so many in all, or so many on each square metre.
@@ -37,7 +37,7 @@ node! {
         /// Shares them out. Where it is zero, the ground is bare.
         density: Field = Param::per_stem(1.0, 0.0).range(0.0, 100.0).slider(0.0, 2.0),
         /// The length of a blade.
-        height: Field = Param::per_stem(0.5, 0.1).unit(Unit::Metres).range(0.005, 10.0).slider(0.05, 1.5).featured(),
+        height: Field = Param::per_stem(0.5, 0.1).unit(Unit::Metres).range(0.005, 10.0).slider(0.05, 1.5).featured().group("Blades"),
         /// Its width at the root.
         width: Field = Param::per_stem(0.016, 0.0).unit(Unit::Metres).range(0.0005, 1.0).slider(0.003, 0.05),
         /// How far its tip leans in still air.
@@ -49,19 +49,19 @@ node! {
         /// The colour of a dry one.
         dry_color: Color = Param::color(Color([196, 186, 104])),
         /// The share of blades that stand in clumps.
-        clumping: f32 = Param::number(0.7).range(0.0, 1.0),
+        clumping: f32 = Param::number(0.7).range(0.0, 1.0).group("Clumps and flowers"),
         /// About how far apart the clumps are.
         clump_size: f32 = Param::number(0.4).unit(Unit::Metres).range(0.02, 2.0).slider(0.1, 1.0),
         /// Flowers for each blade.
         flower_share: f32 = Param::number(0.01).range(0.0, 0.5).slider(0.0, 0.05),
         /// How often a blade swings in a second. A stiffer one also bends less.
-        stiffness: f32 = Param::number(1.4).range(0.05, 30.0).slider(0.5, 4.0),
+        stiffness: f32 = Param::number(1.4).range(0.05, 30.0).slider(0.5, 4.0).group("Springs"),
         /// Below 1 a blade swings past its rest, and above 1 it creeps back.
         damping: f32 = Param::number(0.3).range(0.01, 10.0).slider(0.05, 2.0),
         /// No part of a blade tilts further than this.
         most_bend: f32 = Param::number(115.0).unit(Unit::Degrees).range(0.0, 170.0),
         /// Up to this distance a blade has 17 triangles and 18 springs.
-        near: f32 = Param::number(4.0).unit(Unit::Metres).range(0.0, 1000.0).slider(0.0, 30.0),
+        near: f32 = Param::number(4.0).unit(Unit::Metres).range(0.0, 1000.0).slider(0.0, 30.0).group("Levels"),
         /// Up to this it has 9 triangles and 10 springs.
         middle: f32 = Param::number(9.0).unit(Unit::Metres).range(0.0, 1000.0).slider(0.0, 50.0),
         /// Up to this it has 5 triangles and 6 springs.

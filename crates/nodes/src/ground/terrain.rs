@@ -32,13 +32,13 @@ node! {
         /// What it wears. Unwired, it is soil, coloured by height and slope.
         material: Option<Arc<Material>> = Param::pin(WireType::Material),
         /// A heightmap (.png, .tif, .exr, or 16-bit .raw or .r16) whose top row is at -Z, or a mesh (.glb, .gltf or .obj), which keeps its own coordinates. With none, the seed makes hills.
-        file: String = Param::path().featured(),
+        file: String = Param::path().featured().group("Size"),
         /// The length of its longer side.
         size: f32 = Param::number(30.0).unit(Unit::Metres).range(0.1, 100_000.0).slider(2.0, 500.0).featured(),
         /// From its lowest point to its highest.
         relief: f32 = Param::number(1.5).unit(Unit::Metres).range(0.0, 10_000.0).slider(0.0, 80.0).featured(),
         /// About how wide a hill is.
-        hills: f32 = Param::number(14.0).unit(Unit::Metres).range(0.1, 100_000.0).slider(2.0, 400.0),
+        hills: f32 = Param::number(14.0).unit(Unit::Metres).range(0.1, 100_000.0).slider(2.0, 400.0).group("Hills"),
         /// Layers of ever smaller hills.
         detail: u32 = Param::integer(2).range(1.0, 8.0),
         /// How far the hills give way to winding valleys with level floors. One runs through the origin, along Z.
@@ -46,7 +46,7 @@ node! {
         /// Cells along its side. Each is two triangles.
         cells: u32 = Param::integer(96).range(1.0, 2048.0).slider(8.0, 512.0),
         /// Whether a heightmap is stretched to `relief`, or kept as it is stored: numbers as metres, and levels with white at `relief`.
-        heights: Scaling = Param::choice(Scaling::Stretched),
+        heights: Scaling = Param::choice(Scaling::Stretched).group("Reading a file"),
         /// Which channel of a picture in colour holds the heights.
         channel: Channel = Param::choice(Channel::Only),
         /// The width of a RAW file that is not square.
@@ -56,7 +56,7 @@ node! {
         /// Which axis of a mesh file points up.
         up: Up = Param::choice(Up::Y),
         /// The colour of low ground.
-        low_color: Color = Param::color(soil::COLORS[0]).unless_wired("material"),
+        low_color: Color = Param::color(soil::COLORS[0]).unless_wired("material").group("Surface"),
         /// The colour of high ground.
         high_color: Color = Param::color(soil::COLORS[1]).unless_wired("material"),
         /// The colour of slopes past about 35 degrees.

@@ -21,7 +21,7 @@ node! {
     /// Bark that tiles, with colour, normal and roughness maps. It is the same on every seed, so variants of a plant share it.
     bark(Materials, "waves") -> WireType::Material {
         /// Furrowed as an oak's, plated as a pine's, papery as a birch's, smooth as a beech's, or ringed as a palm's.
-        pattern: Pattern = Param::choice(Pattern::Furrowed).featured(),
+        pattern: Pattern = Param::choice(Pattern::Furrowed).featured().group("Colour"),
         /// The colour of its outer surface.
         color: Color = Param::color(Color([136, 122, 104])).featured(),
         /// The colour of its cracks and marks.
@@ -31,7 +31,7 @@ node! {
         /// How much of it those patches cover.
         patches: f32 = Param::number(0.3).range(0.0, 1.0),
         /// Ridges, plates or rings in one tile.
-        features: u32 = Param::integer(12).range(2.0, 64.0).slider(4.0, 32.0),
+        features: u32 = Param::integer(12).range(2.0, 64.0).slider(4.0, 32.0).group("Surface"),
         /// Multiplies the depth of its relief.
         relief: f32 = Param::number(1.0).range(0.0, 4.0).slider(0.0, 2.0),
         /// The stretch of stem that one tile covers.

@@ -25,19 +25,19 @@ node! {
         /// An organ to bake in place of a twig, such as a frond.
         organ: Deferred<Arc<Organ>> = Param::pin(WireType::Organ),
         /// Seen from +Z, or from above, as suits a flower.
-        view: View = Param::choice(View::Front),
+        view: View = Param::choice(View::Front).group("Baking"),
         /// Different twigs in the atlas.
         variants: u32 = Param::integer(4).range(1.0, 16.0).slider(1.0, 9.0),
         /// The atlas's width and height in pixels.
         resolution: u32 = Param::integer(1024).range(64.0, 4096.0).slider(256.0, 2048.0).featured(),
         /// A card's corners. More fit the twig closer, and each adds a triangle.
-        corners: u32 = Param::integer(4).range(4.0, 16.0).slider(4.0, 8.0),
+        corners: u32 = Param::integer(4).range(4.0, 16.0).slider(4.0, 8.0).group("Card"),
         /// How far a card's sides rise. Below zero they hang.
         fold: f32 = Param::number(-18.0).unit(Unit::Degrees).range(-60.0, 60.0),
         /// How far its end sinks.
         curl: f32 = Param::number(8.0).unit(Unit::Degrees).range(-60.0, 60.0),
         /// How much darker the back of the twig is than its front.
-        depth_shade: f32 = Param::number(0.3).range(0.0, 1.0),
+        depth_shade: f32 = Param::number(0.3).range(0.0, 1.0).group("Shading"),
         /// How much of the leaves' own tilt shows in the light.
         relief: f32 = Param::number(0.7).range(0.0, 1.0),
         /// The share of light that passes through.

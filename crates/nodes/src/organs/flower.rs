@@ -15,7 +15,7 @@ node! {
         /// One petal, such as a leaf node's.
         petal: Arc<Organ> = Param::pin(WireType::Organ),
         /// Petals in each ring.
-        petals: u32 = Param::integer(8).range(0.0, 500.0).slider(3.0, 40.0).featured(),
+        petals: u32 = Param::integer(8).range(0.0, 500.0).slider(3.0, 40.0).featured().group("Petals"),
         /// Rings of petals.
         rings: u32 = Param::integer(1).range(1.0, 32.0).slider(1.0, 6.0),
         /// How far the outermost ring rises from flat.
@@ -23,11 +23,11 @@ node! {
         /// How much further each inner ring rises.
         cup_change: f32 = Param::number(12.0).unit(Unit::Degrees).range(-45.0, 45.0),
         /// The disc's radius.
-        radius: f32 = Param::number(0.04).unit(Unit::Metres).range(0.0005, 100.0).slider(0.002, 0.2).featured(),
+        radius: f32 = Param::number(0.04).unit(Unit::Metres).range(0.0005, 100.0).slider(0.002, 0.2).featured().group("Middle"),
         /// Florets on the disc. With none it needs no texture.
         florets: u32 = Param::integer(200).range(0.0, 4000.0).slider(0.0, 1200.0),
         /// The disc's colour in the middle.
-        color: Color = Param::color(Color([196, 140, 30])),
+        color: Color = Param::color(Color([196, 140, 30])).group("Colour"),
         /// Its colour at the rim, where the florets have opened.
         rim_color: Color = Param::color(Color([232, 184, 44])),
         /// The colour of the cup behind it.

@@ -27,7 +27,7 @@ node! {
         /// What is placed.
         leaf: Arc<Organ> = Param::pin(WireType::Organ),
         /// Which stems bear them.
-        stems: Stems = Param::choice(Stems::Newest),
+        stems: Stems = Param::choice(Stems::Newest).group("Where"),
         /// How many of the outermost levels of forks do. At 1, only stems with a free tip.
         levels: u32 = Param::integer(2).range(1.0, 1000.0).slider(1.0, 8.0),
         /// So many on each metre; so many in all, which holds a triangle budget on any seed; or one on each free tip.
@@ -41,13 +41,13 @@ node! {
         /// The chance that each one is there. Wire in any field to say where they grow.
         chance: Field = Param::per_point(1.0, 0.0).range(0.0, 1.0),
         /// How they stand around the stem: 137.5° apart, on two sides in turn, in crossed pairs, in rings, in straight rows, or singly on each of `together` even sides.
-        order: Order = Param::choice(Order::Spiral),
+        order: Order = Param::choice(Order::Spiral).group("Pattern"),
         /// How many stand together.
         together: u32 = Param::integer(2).range(1.0, 256.0).slider(2.0, 24.0).when("order", &COUNTED),
         /// How far their directions stray from that order.
         scatter: f32 = Param::number(0.0).range(0.0, 1.0),
         /// Multiplies their size.
-        size: Field = Param::per_point(1.0, 0.25).range(0.001, 100.0).slider(0.1, 3.0).featured(),
+        size: Field = Param::per_point(1.0, 0.25).range(0.001, 100.0).slider(0.1, 3.0).featured().group("Pose"),
         /// How far they point away from the stem. In a row, the one on the very tip turns a quarter as far.
         angle: Field = Param::per_point(58.0, 20.0).unit(Unit::Degrees).range(0.0, 180.0),
         /// How far they hang down.
@@ -61,7 +61,7 @@ node! {
         /// A further turn about their own midrib.
         roll: Field = Param::per_point(0.0, 0.0).unit(Unit::Degrees).range(-180.0, 180.0),
         /// How far their normals bend out of the crown, so that it is lit as a mass. Above 0, a sheet costs twice its triangles.
-        bend_normals: f32 = Param::number(0.0).range(0.0, 1.0),
+        bend_normals: f32 = Param::number(0.0).range(0.0, 1.0).group("Shading"),
         /// How much the inside of the crown is darkened, and its wood half as much.
         occlusion: f32 = Param::number(0.5).range(0.0, 1.0),
         /// How much of `tint_color` each takes on.

@@ -13,7 +13,7 @@ node! {
         /// What stands along it.
         leaflet: Arc<Organ> = Param::pin(WireType::Organ),
         /// Its length.
-        length: f32 = Param::number(0.6).unit(Unit::Metres).range(0.001, 100.0).slider(0.05, 5.0).featured(),
+        length: f32 = Param::number(0.6).unit(Unit::Metres).range(0.001, 100.0).slider(0.05, 5.0).featured().group("Leaflets"),
         /// Pairs of leaflets.
         pairs: u32 = Param::integer(8).range(1.0, 1000.0).slider(1.0, 60.0).featured(),
         /// The share of its length that is bare stalk.
@@ -23,7 +23,7 @@ node! {
         /// Their angle to the midrib.
         angle: f32 = Param::number(68.0).unit(Unit::Degrees).range(0.0, 120.0),
         /// How far they rise to either side.
-        fold: f32 = Param::number(8.0).unit(Unit::Degrees).range(-80.0, 80.0),
+        fold: f32 = Param::number(8.0).unit(Unit::Degrees).range(-80.0, 80.0).group("Midrib"),
         /// How far it curls down by the tip.
         curl: f32 = Param::number(25.0).unit(Unit::Degrees).range(-720.0, 720.0).slider(-90.0, 180.0),
         /// The midrib's width at its base.

@@ -5,7 +5,7 @@ use spinney_core::{Build, Color, Curve, Key, Material, Organ, Primitive, Tint};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, choice, node};
 
-use crate::blade::{Blade, RIB};
+use crate::blade::{Blade, Hand, RIB};
 use crate::paint::{Paint, Painting, Tiling};
 use crate::sheet::Bend;
 
@@ -22,7 +22,7 @@ node! {
         /// A surface to wear in place of its own colour and veins. On a card, its image's alpha gives the outline.
         material: Option<Arc<Material>> = Param::pin(WireType::Material).hidden(),
         /// Triangles in the shape of the outline, or a rectangle with the leaf painted on it. Only a card shows a heart.
-        form: Form = Param::choice(Form::Geometry),
+        form: Form = Param::choice(Form::Geometry).group("Outline"),
         /// The blade's length.
         length: f32 = Param::number(0.18).unit(Unit::Metres).range(0.001, 100.0).slider(0.01, 1.0).featured(),
         /// Its width as a share of its length.
@@ -33,6 +33,10 @@ node! {
         stalk: f32 = Param::number(0.0).range(0.0, 4.0).slider(0.0, 1.0),
         /// How far the base reaches back beside the stalk.
         heart: f32 = Param::number(0.0).range(0.0, 1.0),
+        /// Blades that fan out from the stalk, as on a maple. A leaf with several is always a card.
+        fingers: u32 = Param::integer(1).range(1.0, 15.0).slider(1.0, 9.0).group("Edge"),
+        /// The angle between the outermost two.
+        fan: f32 = Param::number(190.0).unit(Unit::Degrees).range(10.0, 330.0),
         /// Lobes along each side.
         lobes: u32 = Param::integer(0).range(0.0, 32.0).slider(0.0, 16.0),
         /// How deeply they are cut.
@@ -42,19 +46,19 @@ node! {
         /// How deeply they are cut.
         tooth_depth: f32 = Param::number(0.12).range(0.0, 1.0).slider(0.0, 0.4),
         /// How much the veins show. At 0, geometry needs no texture.
-        veins: f32 = Param::number(0.0).range(0.0, 1.0),
+        veins: f32 = Param::number(0.0).range(0.0, 1.0).group("Veins"),
         /// Pairs of side veins, where there are no lobes to follow.
         vein_pairs: u32 = Param::integer(7).range(0.0, 64.0).slider(0.0, 16.0),
         /// The angle of veins, lobes and teeth to the midrib.
         vein_angle: f32 = Param::number(52.0).unit(Unit::Degrees).range(15.0, 90.0),
         /// Its colour in full light.
-        color: Color = Param::color(Color([110, 134, 48])).featured().unless_wired("material"),
+        color: Color = Param::color(Color([110, 134, 48])).featured().unless_wired("material").group("Colour"),
         /// How much its variants differ in colour.
         variation: f32 = Param::number(0.3).range(0.0, 1.0),
         /// How many variants there are.
         variants: u32 = Param::integer(4).range(1.0, 16.0).slider(1.0, 8.0),
         /// How far each half rises from flat. Any fold doubles its triangles.
-        fold: f32 = Param::number(0.0).unit(Unit::Degrees).range(-80.0, 80.0),
+        fold: f32 = Param::number(0.0).unit(Unit::Degrees).range(-80.0, 80.0).group("Surface"),
         /// How far it curls down by the tip.
         curl: f32 = Param::number(35.0).unit(Unit::Degrees).range(-720.0, 720.0).slider(-90.0, 180.0),
         /// Steps along it. Geometry takes as many as its lobes and teeth need.
@@ -67,7 +71,7 @@ node! {
 }
 
 fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Organ>, Failure> {
-    let p = &params;
+    let p = &Params { form: if params.fingers > 1 { Form::Card } else { params.form }, ..params };
     let blade = Blade {
         outline: &p.outline,
         half_width: p.width / 2.0,
@@ -80,10 +84,9 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Organ>, Failure> {
     };
     // The rectangle that one variant's picture covers, in blade lengths, with a clear margin for its own.
     let margin = if p.material.is_some() { 0.0 } else { 0.02 };
-    let (corner, size) = (
-        Vec2::new(-blade.half_width - margin, -blade.behind() - margin),
-        Vec2::new(p.width, 1.0 + blade.behind()) + 2.0 * margin,
-    );
+    let hand = Hand::new(&blade, p.fingers, p.fan.to_radians());
+    let reach = hand.reach();
+    let (corner, size) = (-reach - margin, Vec2::new(2.0 * reach.x, 1.0 + reach.y) + 2.0 * margin);
     let colors: Vec<Color> =
         (0..if p.material.is_some() { 1 } else { p.variants }).map(|variant| shaded(p, variant)).collect();
     let lightest = colors.iter().map(|color| color.linear()).fold(Vec3::splat(1e-4), Vec3::max);
@@ -98,7 +101,7 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Organ>, Failure> {
         let painting = Painting::new([cell[0] * p.variants, cell[1]], call.cancel(), |uv| {
             let across = uv.x * p.variants as f32;
             let (variant, place) = (across as usize, corner + size * Vec2::new(across.fract(), 1.0 - uv.y));
-            let paint = blade.paint(place, colors[variant].levels(), mottle.layer(variant as u64), texel);
+            let paint = hand.paint(place, colors[variant].levels(), mottle.layer(variant as u64), texel);
             Paint {
                 height: paint.height / (size.x * p.variants as f32),
                 opacity: if p.form == Form::Card { paint.opacity } else { 1.0 },

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use spinney_core::{Color, Material, Organ, Primitive, Tint};
 use spinney_graph::eval::{Call, Failure};
-use spinney_graph::{Param, Unit, WireType, choice, node};
+use spinney_graph::{Handle, Param, Unit, WireType, choice, node};
 
 use crate::growth;
 
@@ -24,9 +24,9 @@ node! {
         /// Its shape.
         form: Form = Param::choice(Form::Box).featured(),
         /// Its width, height and depth.
-        size: Vec3 = Param::vector([1.0; 3]).unit(Unit::Metres).range(0.001, 1e4).slider(0.01, 20.0).featured(),
+        size: Vec3 = Param::vector([1.0; 3]).unit(Unit::Metres).range(0.001, 1e4).slider(0.01, 20.0).featured().handle(Handle::Size),
         /// Where the middle of its underside lies.
-        foot: Vec3 = Param::vector([0.0; 3]).unit(Unit::Metres).range(-1e4, 1e4).slider(-10.0, 10.0),
+        foot: Vec3 = Param::vector([0.0; 3]).unit(Unit::Metres).range(-1e4, 1e4).slider(-10.0, 10.0).handle(Handle::Place),
         /// Faces around a sphere or a cone. With four, a cone is a pyramid.
         sides: u32 = Param::integer(16).range(4.0, 128.0).slider(4.0, 32.0).when("form", &[Form::Sphere, Form::Cone]),
     }

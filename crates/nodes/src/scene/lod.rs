@@ -10,7 +10,7 @@ node! {
         /// The finished plant.
         scene: Arc<Scene> = Param::pin(WireType::Scene),
         /// The most triangles close up.
-        near: u32 = Param::integer(25_000).range(LEAST_BUDGET.into(), 2e7).slider(1000.0, 100_000.0).featured(),
+        near: u32 = Param::integer(25_000).range(LEAST_BUDGET.into(), 2e7).slider(1000.0, 100_000.0).featured().group("Triangles"),
         /// The most in the next level. Zero leaves it out.
         middle: u32 = Param::integer(8000).range(0.0, 2e7).slider(0.0, 30_000.0).featured(),
         /// The most in the one after. Zero leaves it out.
@@ -18,7 +18,7 @@ node! {
         /// The most in one more. Zero leaves it out.
         furthest: u32 = Param::integer(0).range(0.0, 2e7).slider(0.0, 2000.0),
         /// Whether the last level is a few crossed cards with pictures of the whole plant.
-        impostor: bool = Param::toggle(true),
+        impostor: bool = Param::toggle(true).group("Baking"),
         /// The width in pixels of each atlas that is baked for an individual.
         resolution: u32 = Param::integer(704).range(64.0, 4096.0).slider(256.0, 2048.0),
         /// Multiplies the distances at which levels switch. At 1 they suit a screen of 1080 rows and 60°.

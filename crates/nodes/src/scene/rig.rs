@@ -12,11 +12,11 @@ node! {
         /// The most joints. The main stems get them first, and twigs follow the joint that carries them.
         joints: u32 = Param::integer(128).range(3.0, 256.0).featured(),
         /// The length of the clip `grow`. Zero leaves it out.
-        grow_time: f32 = Param::number(6.0).unit(Unit::Seconds).range(0.0, 3600.0).slider(0.0, 20.0),
+        grow_time: f32 = Param::number(6.0).unit(Unit::Seconds).range(0.0, 3600.0).slider(0.0, 20.0).group("Growing"),
         /// How closely a new branch lies along its parent, before it swings out.
         fold: f32 = Param::number(0.8).range(0.0, 1.0),
         /// The length of the clip `sway-loop`. Zero leaves it out.
-        sway_time: f32 = Param::number(8.0).unit(Unit::Seconds).range(0.0, 120.0).slider(0.0, 20.0),
+        sway_time: f32 = Param::number(8.0).unit(Unit::Seconds).range(0.0, 120.0).slider(0.0, 20.0).group("Swaying"),
         /// How far a slender branch swings. A stout one swings less, and a large one more slowly.
         sway: f32 = Param::number(6.0).unit(Unit::Degrees).range(0.0, 45.0).slider(0.0, 15.0).featured(),
     }

@@ -11,13 +11,13 @@ node! {
         /// The finished plant.
         scene: Arc<Scene> = Param::pin(WireType::Scene),
         /// The way that it blows: 0 is towards +X, and 90 towards -Z.
-        direction: f32 = Param::number(0.0).unit(Unit::Degrees).range(-360.0, 360.0).slider(0.0, 360.0),
+        direction: f32 = Param::number(0.0).unit(Unit::Degrees).range(-360.0, 360.0).slider(0.0, 360.0).group("Air"),
         /// 3 stirs the leaves, 10 sways small trees, and 20 is a gale.
         speed: f32 = Param::number(6.0).unit(Unit::MetresPerSecond).range(0.0, 60.0).slider(0.0, 25.0).featured(),
         /// How far the speed rises and falls, as a share of itself.
         gusts: f32 = Param::number(0.5).range(0.0, 1.0).featured(),
         /// Multiplies how far the wood leans. Slender wood leans most.
-        bend: f32 = Param::number(1.0).range(0.0, 10.0).slider(0.0, 3.0),
+        bend: f32 = Param::number(1.0).range(0.0, 10.0).slider(0.0, 3.0).group("Plant"),
         /// Multiplies how far branches swing.
         sway: f32 = Param::number(1.0).range(0.0, 10.0).slider(0.0, 3.0),
         /// Multiplies how far leaves quiver.

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 use spinney_core::plant::{Body, End, Instance, Point, Reliance, Stem};
 use spinney_core::{Curve, Field, Key, Organ, Plant};
 use spinney_graph::eval::{Call, Failure};
-use spinney_graph::{Param, Unit, WireType, choice, node};
+use spinney_graph::{Handle, Param, Unit, WireType, choice, node};
 
 use crate::canopy;
 use crate::stems::{Stems, point_sites, tip_sites};
@@ -44,7 +44,7 @@ node! {
         /// The height of its top.
         top: Field = Param::per_point(9.0, 0.0).unit(Unit::Metres).range(-1e4, 1e4).slider(0.0, 35.0).when("by", &[By::Envelope]),
         /// The box's width, height and depth. It stands on the origin.
-        size: Vec3 = Param::vector([4.0, 5.0, 4.0]).unit(Unit::Metres).range(0.0, 1e4).slider(0.0, 10.0).when("by", &[By::Box]),
+        size: Vec3 = Param::vector([4.0, 5.0, 4.0]).unit(Unit::Metres).range(0.0, 1e4).slider(0.0, 10.0).when("by", &[By::Box]).handle(Handle::Size),
         /// A stem is shed if no tip that it carries sees this share of the sky.
         least_light: Field = Param::per_stem(0.3, 0.1).range(0.0, 1.0).featured().when("by", &[By::Shade]),
         /// The width of the foliage that each metre of these stems shades with.
@@ -154,7 +154,8 @@ fn shed(p: &Params, body: &Body, chosen: &[u32], instances: &[Instance], key: Ke
         .collect()
 }
 
-fn finish(stem: &mut Stem, points: &mut [Point], old_tip: f32, end: End) {
+/// Ends a stem that has been cut, whose tip had the radius `old_tip`.
+pub fn finish(stem: &mut Stem, points: &mut [Point], old_tip: f32, end: End) {
     stem.end = end;
     let Point { distance: length, radius: at_cut, .. } = points[points.len() - 1];
     if end == End::Pointed {

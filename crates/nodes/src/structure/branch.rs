@@ -31,7 +31,7 @@ node! {
         /// Their surface. Unwired, they wear their parent's.
         material: Option<Arc<Material>> = Param::pin(WireType::Material).hidden(),
         /// Which stems bear them.
-        stems: Stems = Param::choice(Stems::Newest),
+        stems: Stems = Param::choice(Stems::Newest).group("Where"),
         /// Whether each parent has a number of nodes, or has them a distance apart.
         amount: Amount = Param::choice(Amount::Count),
         /// Nodes on each parent. A node bears one branch, or several by `order`.
@@ -43,13 +43,13 @@ node! {
         /// Where they end.
         to: Field = Param::per_stem(0.97, 0.0).range(0.0, 1.0),
         /// How they stand around the parent: 137.5° apart, on two sides in turn, in crossed pairs, in rings, in straight rows, or singly on each of `together` even sides.
-        order: Order = Param::choice(Order::Spiral),
+        order: Order = Param::choice(Order::Spiral).group("Pattern"),
         /// Branches at each node.
         together: u32 = Param::integer(4).range(1.0, 256.0).slider(2.0, 8.0).when("order", &COUNTED),
         /// How far their places and directions stray from that order.
         scatter: f32 = Param::number(0.3).range(0.0, 1.0),
         /// Whether `length` is in metres, or a share of the parent's length.
-        measure: Measure = Param::choice(Measure::Parent),
+        measure: Measure = Param::choice(Measure::Parent).group("Shape"),
         /// Their length. Its curve along the parent draws the crown's outline.
         length: Field = Param::per_stem(0.5, 0.1).range(0.0, 1000.0).slider(0.0, 3.0).featured().along_parent(&[[0.3, 1.0], [1.0, 0.5]]),
         /// How far they point away from their parent.
@@ -57,7 +57,7 @@ node! {
         /// How far they curve back towards the way that their parent grows. Below zero they arch away.
         curvature: Field = Param::per_point(20.0, 0.0).unit(Unit::Degrees).range(-3600.0, 3600.0).slider(-120.0, 120.0),
         /// Their radius as a share of the parent's where they leave it.
-        radius: Field = Param::per_point(0.45, 0.0).range(0.0, 10.0).slider(0.0, 1.0),
+        radius: Field = Param::per_point(0.45, 0.0).range(0.0, 10.0).slider(0.0, 1.0).group("Thickness"),
         /// The share of the radius that is lost by the tip.
         taper: Field = Param::per_stem(0.85, 0.0).range(0.0, 1.0),
         /// Steps along each, at which it can bend. Those that it does not need cost no triangles.

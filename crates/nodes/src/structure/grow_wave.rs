@@ -23,7 +23,7 @@ node! {
         /// Closed meshes, such as solids, that cast shade and that nothing grows through.
         obstacles: Vec<Arc<Organ>> = Param::pins(WireType::Organ),
         /// Its age. An older tree is the younger one, grown on.
-        years: u32 = Param::integer(25).range(1.0, 300.0).slider(1.0, 60.0).featured(),
+        years: u32 = Param::integer(25).range(1.0, 300.0).slider(1.0, 60.0).featured().group("Growth"),
         /// How far a leader grows in a year, in full light.
         growth: Field = Param::per_stem(0.6, 0.1).unit(Unit::Metres).range(0.001, 10.0).slider(0.05, 1.5).featured(),
         /// Growth falls to a fifth this far along the wood from the start, and soon stops.
@@ -33,7 +33,7 @@ node! {
         /// How far a stem holds back its branches: near 1 for a single spire, and near 0 for a spreading crown.
         apical_control: f32 = Param::number(0.4).range(0.0, 1.0).featured(),
         /// The length of stem between nodes.
-        internode: f32 = Param::number(0.35).unit(Unit::Metres).range(0.005, 10.0).slider(0.05, 1.0),
+        internode: f32 = Param::number(0.35).unit(Unit::Metres).range(0.005, 10.0).slider(0.05, 1.0).group("Buds"),
         /// The width that a twig and its leaves take up. Halving it gives several times as many twigs.
         room: f32 = Param::number(0.9).unit(Unit::Metres).range(0.02, 10.0).slider(0.1, 1.5),
         /// Sprouts in a year on each metre of young wood in the open, for each bud of a node.
@@ -43,7 +43,7 @@ node! {
         /// How many stand at each node.
         together: u32 = Param::integer(3).range(1.0, 8.0).when("order", &COUNTED),
         /// How far a new branch points away from its parent.
-        angle: Field = Param::per_stem(55.0, 12.0).unit(Unit::Degrees).range(0.0, 150.0).slider(10.0, 100.0),
+        angle: Field = Param::per_stem(55.0, 12.0).unit(Unit::Degrees).range(0.0, 150.0).slider(10.0, 100.0).group("Direction"),
         /// How far a tip strays in a metre. A leader strays less.
         wander: Field = Param::per_stem(35.0, 0.0).unit(Unit::Degrees).range(0.0, 180.0).slider(0.0, 90.0),
         /// How strongly tips in full light turn up, towards the sun.
@@ -53,7 +53,7 @@ node! {
         /// How far each metre of level wood bends down while it is young.
         sag: f32 = Param::number(2.0).unit(Unit::Degrees).range(0.0, 180.0).slider(0.0, 30.0),
         /// A tip dies where it gets less than this share of full light.
-        least_light: f32 = Param::number(0.2).range(0.0, 1.0).slider(0.0, 0.5),
+        least_light: f32 = Param::number(0.2).range(0.0, 1.0).slider(0.0, 0.5).group("Light and shedding"),
         /// A branch is shed if it gathers less light for its wood than this share of what its tree does.
         shedding: f32 = Param::number(0.6).range(0.0, 1.0),
         /// Up to this height, or a third of the tree's, the trunk loses its branches and no tip grows down.
@@ -61,11 +61,11 @@ node! {
         /// How many years wood stays young, with leaves and buds.
         leaf_years: u32 = Param::integer(3).range(2.0, 20.0).slider(2.0, 8.0),
         /// The radius of a stem that carries one metre of wood.
-        twig_radius: f32 = Param::number(0.01).unit(Unit::Metres).range(0.0002, 1.0).slider(0.002, 0.03),
+        twig_radius: f32 = Param::number(0.01).unit(Unit::Metres).range(0.0002, 1.0).slider(0.002, 0.03).group("Thickness"),
         /// A stem's radius to this power follows the wood that it carries. It never gets thinner.
         exponent: f32 = Param::number(2.1).range(1.5, 6.0).slider(1.8, 3.0),
         /// The sun's height above the horizon.
-        sun_height: f32 = Param::number(90.0).unit(Unit::Degrees).range(10.0, 90.0),
+        sun_height: f32 = Param::number(90.0).unit(Unit::Degrees).range(10.0, 90.0).group("Surroundings"),
         /// The sun's direction: 0 is +X, and 90 is -Z.
         sun_direction: f32 = Param::number(0.0).unit(Unit::Degrees).range(-360.0, 360.0).slider(0.0, 360.0),
         /// How far tips keep from obstacles, to leave room for leaves.

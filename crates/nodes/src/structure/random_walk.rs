@@ -6,7 +6,7 @@ use rand::RngExt;
 use spinney_core::plant::{Attachment, Body, Point, Reliance, Stem, Style};
 use spinney_core::{Cancel, Error, Field, Frame, Key, Material, Plant, Site, limits};
 use spinney_graph::eval::{Call, Failure};
-use spinney_graph::{Param, Unit, WireType, choice, node};
+use spinney_graph::{Handle, Param, Unit, WireType, choice, node};
 
 use crate::growth;
 use crate::stems::Stems;
@@ -26,7 +26,7 @@ node! {
         /// Their surface. Unwired, they wear their parent's, or plain bark.
         material: Option<Arc<Material>> = Param::pin(WireType::Material),
         /// Which stems of the plant they start on.
-        stems: Stems = Param::choice(Stems::Newest),
+        stems: Stems = Param::choice(Stems::Newest).group("Start"),
         /// Where on such a stem, from 0 at its base to 1 at its tip. At 1, only free tips are used.
         place: Field = Param::per_stem(1.0, 0.0).range(0.0, 1.0),
         /// Where they start when there is no plant.
@@ -34,7 +34,7 @@ node! {
         /// Walks from each start.
         walks: u32 = Param::integer(1).range(0.0, 1e6).slider(1.0, 32.0),
         /// Steps in each walk.
-        steps: u32 = Param::integer(400).range(1.0, 1e7).slider(1.0, 5000.0).featured(),
+        steps: u32 = Param::integer(400).range(1.0, 1e7).slider(1.0, 5000.0).featured().group("Path"),
         /// The length of a step.
         step: Field = Param::per_stem(0.04, 0.0).unit(Unit::Metres).range(0.0001, 100.0).slider(0.005, 0.5),
         /// Each step adds this, times the difference of two uniform draws, to every axis of the heading.
@@ -42,13 +42,13 @@ node! {
         /// The same for the side vector, which a ribbon lies along.
         twist: Field = Param::per_point(0.01, 0.0).range(0.0, 10.0).slider(0.0, 0.5),
         /// Outside the sphere, each step adds this much of the direction to its centre.
-        pull: Field = Param::per_point(0.5, 0.0).range(0.0, 10.0).slider(0.0, 1.5),
+        pull: Field = Param::per_point(0.5, 0.0).range(0.0, 10.0).slider(0.0, 1.5).group("Bounds"),
         /// The radius of the sphere.
         sphere_radius: Field = Param::per_stem(0.5, 0.0).unit(Unit::Metres).range(0.0, 1e4).slider(0.05, 5.0),
         /// The sphere's centre, from where a walk starts. Y is the way that it sets out.
-        sphere_centre: Vec3 = Param::vector([0.0, 0.6, 0.0]).unit(Unit::Metres).range(-1e4, 1e4).slider(-5.0, 5.0),
+        sphere_centre: Vec3 = Param::vector([0.0, 0.6, 0.0]).unit(Unit::Metres).range(-1e4, 1e4).slider(-5.0, 5.0).handle(Handle::Place),
         /// A closed tube, or a flat ribbon that is seen from both sides.
-        form: Form = Param::choice(Form::Tube),
+        form: Form = Param::choice(Form::Tube).group("Form"),
         /// The tube's radius.
         radius: Field = Param::per_point(0.008, 0.0).unit(Unit::Metres).range(0.0001, 100.0).slider(0.001, 0.1).when("form", &[Form::Tube]),
         /// Faces around the tube.

@@ -19,13 +19,13 @@ node! {
         /// The children's surface. Unwired, they wear their parent's.
         material: Option<Arc<Material>> = Param::pin(WireType::Material).hidden(),
         /// Which stems' tips fork.
-        stems: Stems = Param::choice(Stems::Newest),
+        stems: Stems = Param::choice(Stems::Newest).group("Forks"),
         /// Levels of forks.
         depth: u32 = Param::integer(7).range(0.0, 100.0).slider(0.0, 10.0).featured(),
         /// Children at each fork. At 2.5, half the forks have two and half have three.
         children: Field = Param::per_stem(2.7, 0.0).range(0.0, 16.0).slider(1.0, 5.0).featured(),
         /// The length of the first level.
-        length: Field = Param::per_stem(1.7, 0.4).unit(Unit::Metres).range(0.001, 1000.0).slider(0.05, 6.0),
+        length: Field = Param::per_stem(1.7, 0.4).unit(Unit::Metres).range(0.001, 1000.0).slider(0.05, 6.0).group("Size"),
         /// Each level's length as a share of the last.
         length_ratio: Field = Param::per_stem(0.75, 0.08).range(0.0, 2.0).slider(0.3, 1.2),
         /// A child's radius as a share of its parent's.
@@ -33,7 +33,7 @@ node! {
         /// The share of its radius that each child loses by its tip.
         taper: Field = Param::per_stem(0.1, 0.0).range(0.0, 1.0),
         /// How far the first level turns away from its parent.
-        angle: Field = Param::per_stem(42.0, 10.0).unit(Unit::Degrees).range(0.0, 150.0).slider(0.0, 90.0).featured(),
+        angle: Field = Param::per_stem(42.0, 10.0).unit(Unit::Degrees).range(0.0, 150.0).slider(0.0, 90.0).featured().group("Direction"),
         /// What each further level adds to the angle.
         angle_change: Field = Param::per_stem(-1.0, 0.0).unit(Unit::Degrees).range(-90.0, 90.0).slider(-15.0, 15.0),
         /// How far each fork is turned about its parent, from the fork before.

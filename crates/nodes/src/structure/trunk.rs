@@ -15,13 +15,13 @@ node! {
         /// Its surface. Unwired, it is plain brown bark.
         material: Option<Arc<Material>> = Param::pin(WireType::Material),
         /// Its length from the ground to the tip.
-        height: Field = Param::per_stem(2.0, 0.0).unit(Unit::Metres).range(0.001, 1000.0).slider(0.1, 12.0).featured(),
+        height: Field = Param::per_stem(2.0, 0.0).unit(Unit::Metres).range(0.001, 1000.0).slider(0.1, 12.0).featured().group("Size"),
         /// Its radius above the flare.
         radius: Field = Param::per_point(0.24, 0.0).unit(Unit::Metres).range(0.0001, 100.0).slider(0.005, 1.0).featured(),
         /// The share of the radius that is lost by the tip. Keep it low under a fork; raise it to end in a point.
         taper: Field = Param::per_stem(0.1, 0.0).range(0.0, 1.0),
         /// How much wider the foot is, as a share of the radius.
-        flare: Field = Param::per_stem(0.6, 0.0).range(0.0, 10.0).slider(0.0, 2.0),
+        flare: Field = Param::per_stem(0.6, 0.0).range(0.0, 10.0).slider(0.0, 2.0).group("Shape"),
         /// How far it bends from upright by the tip, towards +X.
         lean: Field = Param::per_stem(0.0, 0.0).unit(Unit::Degrees).range(-150.0, 150.0).slider(-60.0, 60.0),
         /// How crooked it is.
@@ -29,7 +29,7 @@ node! {
         /// How far it reaches below the ground, so that it does not float on a slope.
         sink: f32 = Param::number(0.0).unit(Unit::Metres).range(0.0, 100.0).slider(0.0, 1.0),
         /// Faces around it. All that grows on it gets fewer as it gets thinner.
-        sides: u32 = Param::integer(14).range(3.0, 128.0).slider(3.0, 32.0),
+        sides: u32 = Param::integer(14).range(3.0, 128.0).slider(3.0, 32.0).group("Mesh"),
         /// Steps along it, at which it can bend; they crowd towards the foot. Those that it does not need cost no triangles.
         segments: u32 = Param::integer(16).range(1.0, 10_000.0).slider(1.0, 64.0),
     }
