@@ -4,6 +4,7 @@
 mod cache;
 mod command_line;
 mod docs;
+mod editing;
 mod export;
 mod extremes;
 mod files;
@@ -19,11 +20,19 @@ mod targets;
 mod editor {
     mod canvas;
     mod exporting;
+    mod feel;
+    mod first_minute;
+    mod groups;
+    mod hands;
     mod harness;
     mod inspector;
+    mod keeping;
     mod land;
+    mod nodes;
+    mod random;
     mod session;
     mod timeline;
+    mod variants;
     mod window;
 }
 mod land {
@@ -37,6 +46,7 @@ mod nodes {
     mod arrange;
     mod bark;
     mod branch;
+    mod by_hand;
     mod fields;
     mod foliage;
     mod graph;

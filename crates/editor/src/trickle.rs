@@ -12,9 +12,9 @@ pub struct Trickle {
 
 impl Trickle {
     /// Leaves in `input` only what one frame can take. Gives whether more is waiting.
-    pub fn pace(&mut self, input: &mut RawInput) -> bool {
+    pub fn pace(&mut self, input: &mut RawInput, is_typing: bool) -> bool {
         self.waiting.extend(input.events.drain(..));
-        let lone = (0..self.waiting.len()).find(|&index| self.needs_own_frame(index));
+        let lone = (0..self.waiting.len()).find(|&index| self.needs_own_frame(index, is_typing));
         let count = match lone {
             // A key and the letter that it types stay together.
             Some(0) => 1 + usize::from(matches!(self.waiting.get(1), Some(Event::Text(_)))),
@@ -30,11 +30,12 @@ impl Trickle {
         !self.waiting.is_empty()
     }
 
-    fn needs_own_frame(&self, index: usize) -> bool {
+    /// Outside a text field, any letter may be a shortcut.
+    fn needs_own_frame(&self, index: usize, is_typing: bool) -> bool {
         match &self.waiting[index] {
-            Event::PointerButton { .. } => true,
+            Event::PointerButton { .. } | Event::Copy | Event::Cut | Event::Paste(_) => true,
             Event::Key { pressed: true, repeat: false, modifiers, .. } => {
-                modifiers.any() || !matches!(self.waiting.get(index + 1), Some(Event::Text(_)))
+                !is_typing || modifiers.any() || !matches!(self.waiting.get(index + 1), Some(Event::Text(_)))
             }
             _ => false,
         }

@@ -154,9 +154,19 @@ macro_rules! presets {
 }
 
 /// Nodes that are added together, each set as the RON of a graph. Its first line is a comment that says what it is, and
-/// its parameter is its input. One that is named after a kind of node comes in place of that node alone.
-pub const PRESETS: &[(&str, &str)] =
-    presets!["foliage", "frond", "flower", "cluster", "boughs", "leafy_crown", "game_ready", "woodland"];
+/// its parameter `input` is what it takes. One that is named after a kind of node comes in place of that node alone.
+pub const PRESETS: &[(&str, &str)] = presets![
+    "trunk",
+    "foliage",
+    "frond",
+    "flower",
+    "cluster",
+    "limbs",
+    "boughs",
+    "leafy_crown",
+    "game_ready",
+    "woodland"
+];
 
 /// Every node, in menu order.
 pub fn catalog() -> &'static Catalog {

@@ -19,7 +19,6 @@ pub use export::{Export, Source, Written};
 pub use grower::Grower;
 pub use library::Library;
 pub use opened::{Opened, fingerprint, save};
-pub use preview::THUMBNAIL;
 pub use spinney_export::{Format, Origin, Target};
 pub use spinney_nodes::{PRESETS, catalog};
 pub use worker::{Aids, Figure, Finding, Form, NodeReport, Picture, Progress, REFERENCE, Update, Wish, Worker};

@@ -43,7 +43,7 @@ pub fn lit(run: &Run<'_>, ids: &BTreeSet<String>, shown: &Plant) -> Vec<Stroke> 
         part.instances.iter().flat_map(move |instance| {
             set.anchors.iter().map(move |anchor| {
                 let seat = instance.placement.affine() * part.body.seat_of(set, anchor);
-                let ends = [0.8, 1.2].map(|share| seat.transform_point3(middle * share + Vec3::Y * 1e-3 * share));
+                let ends = [0.92, 1.08].map(|share| seat.transform_point3(middle * share + Vec3::Y * 1e-3 * share));
                 Stroke::new(ends, [0.0; 2], seat.transform_vector3(Vec3::X).normalize_or_zero())
             })
         })

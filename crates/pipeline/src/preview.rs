@@ -12,9 +12,8 @@ use spinney_mesh::specimen;
 use crate::{Figure, Grower};
 
 /// The pixels of a node's thumbnail.
-pub const THUMBNAIL: [u32; 2] = [340, 152];
-/// The most variants that one shows.
-const THUMBNAIL_VARIANTS: usize = 4;
+const THUMBNAIL: [u32; 2] = [340, 160];
+const ASPECT: f32 = THUMBNAIL[0] as f32 / THUMBNAIL[1] as f32;
 
 fn sheet(image: &Arc<Image>) -> Arc<Material> {
     Arc::new(Material { color_map: Some(image.clone()), translucency: 0.0, ..Material::leaf(Color::WHITE) })
@@ -94,11 +93,15 @@ impl Grower {
         let make = || {
             let pieces: Vec<Primitive> = match &result.value {
                 Value::Organ(organ) => {
-                    specimen::row(organ.variants.iter().take(THUMBNAIL_VARIANTS).map(|shape| &**shape))
+                    {
+                        // As many as fit at its full height.
+                        let size =
+                            organ.variants.first().map(|shape| Primitive::bounds_of(shape).size()).unwrap_or_default();
+                        let fitting = (ASPECT * size.y / size.x + 0.3) as usize;
+                        specimen::row(organ.variants.iter().take(fitting.max(1)).map(|shape| &**shape))
+                    }
                 }
-                Value::Material(material) => {
-                    specimen::swatch(material.clone(), THUMBNAIL[0] as f32 / THUMBNAIL[1] as f32)
-                }
+                Value::Material(material) => specimen::swatch(material.clone(), ASPECT),
                 Value::Image(image) => specimen::swatch(sheet(image), 1.0),
                 _ => return Err(Error::Invalid("it has no thumbnail".into())),
             };

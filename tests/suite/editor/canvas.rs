@@ -4,14 +4,10 @@ use super::harness::{CTRL, CTRL_SHIFT, Harness};
 use crate::support::graphs::{TREE, graph};
 
 /// A place on the canvas that the test tree leaves free.
-const EMPTY: Pos2 = pos2(560.0, 520.0);
+const EMPTY: Pos2 = pos2(560.0, 500.0);
 
 fn tree() -> Harness {
     Harness::on(&graph(TREE))
-}
-
-fn sources(ui: &Harness, id: &str, pin: &str) -> Vec<String> {
-    ui.document().nodes()[id].sources(pin).into()
 }
 
 #[test]
@@ -31,14 +27,14 @@ fn rewiring_is_one_undo_step_and_dropping_a_wire_cuts_it() {
     let mut ui = tree();
     let before = ui.document();
     ui.wire("leaves.plant", "output.scene");
-    assert_eq!((sources(&ui, "leaves", "plant"), sources(&ui, "output", "scene")), (vec![], vec!["crown".to_string()]));
+    assert_eq!((ui.sources("leaves", "plant"), ui.sources("output", "scene")), (vec![], vec!["crown".to_string()]));
     let rewired = ui.document();
     ui.press(CTRL, Key::Z);
     assert!(ui.document() == before);
     ui.press(CTRL_SHIFT, Key::Z);
     assert!(ui.document() == rewired);
     ui.drag(ui.at("Pin output.scene"), EMPTY);
-    assert!(sources(&ui, "output", "scene").is_empty());
+    assert!(ui.sources("output", "scene").is_empty());
 }
 
 #[test]
@@ -59,7 +55,7 @@ fn a_wire_dropped_on_a_node_can_enter_any_parameter() {
     let noise = ui.add("noise", pos2(30.0, 450.0));
     ui.drag(ui.at(&format!("Pin {noise}.out")), ui.at("Node crown"));
     ui.enter("gnarl");
-    assert_eq!(sources(&ui, "crown", "gnarl"), [noise]);
+    assert_eq!(ui.sources("crown", "gnarl"), [noise]);
     assert!(ui.shows("Pin crown.gnarl"));
 }
 
@@ -72,9 +68,9 @@ fn a_wire_dropped_on_empty_canvas_offers_only_nodes_that_fit() {
     ui.enter("merge");
     let merge = ui.new_node(&before);
     ui.wire("crown.out", &format!("{merge}.plants"));
-    assert_eq!(sources(&ui, &merge, "plants"), ["trunk", "crown"]);
-    ui.drag(ui.at(&format!("Pin {merge}.plants 1")), pos2(700.0, 540.0));
-    assert_eq!(sources(&ui, &merge, "plants"), ["crown"]);
+    assert_eq!(ui.sources(&merge, "plants"), ["trunk", "crown"]);
+    ui.drag(ui.at(&format!("Pin {merge}.plants 1")), pos2(760.0, 540.0));
+    assert_eq!(ui.sources(&merge, "plants"), ["crown"]);
 }
 
 #[test]
@@ -101,7 +97,7 @@ fn a_box_or_ctrl_a_selects_and_delete_removes() {
     let mut ui = tree();
     ui.drag(pos2(5.0, 50.0), ui.at("Node trunk"));
     ui.press(Modifiers::NONE, Key::Delete);
-    assert!(ui.document().nodes().len() == 4 && sources(&ui, "crown", "plant").is_empty());
+    assert!(ui.document().nodes().len() == 4 && ui.sources("crown", "plant").is_empty());
     ui.press(CTRL, Key::A);
     ui.press(Modifiers::NONE, Key::Delete);
     assert!(ui.document().nodes().is_empty() && ui.editor.model().meshes.is_empty());
@@ -118,7 +114,7 @@ fn the_canvas_pans_and_zooms_about_the_pointer_and_frames_again() {
         let width = ui.rect("Node crown").width();
         ui.send([
             Event::PointerMoved(corner),
-            Event::MouseWheel { unit: MouseWheelUnit::Point, delta: vec2(0.0, turn), modifiers: Modifiers::NONE },
+            Event::MouseWheel { unit: MouseWheelUnit::Line, delta: vec2(0.0, turn / 40.0), modifiers: Modifiers::NONE },
         ]);
         assert!(
             (ui.rect("Node crown").width() - width) * turn > 0.0 && ui.rect("Node crown").min.distance(corner) < 2.0

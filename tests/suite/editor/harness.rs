@@ -27,6 +27,8 @@ pub struct Harness {
     pub size: egui::Vec2,
     pub ctx: egui::Context,
     gpu: Gpu,
+    /// All the text of the last frame.
+    pub painted: Vec<String>,
     pub widgets: Vec<(String, Rect)>,
     time: f64,
 }
@@ -53,8 +55,9 @@ impl Harness {
         let host =
             Host { gpu: gpu.clone(), painter, library: LIBRARY, thumbnails: THUMBNAILS, system_dialogs: false, home };
         let (editor, size) = (Editor::new(&ctx, host, launch), vec2(1600.0, 900.0));
-        let (modifiers, closed, clipboard, dropped, widgets, time) = Default::default();
-        let mut harness = Self { editor, modifiers, closed, clipboard, dropped, size, ctx, gpu, widgets, time };
+        let (modifiers, closed, clipboard, dropped, painted, widgets, time) = Default::default();
+        let mut harness =
+            Self { editor, modifiers, closed, clipboard, dropped, size, ctx, gpu, painted, widgets, time };
         harness.send([]);
         harness
     }
@@ -102,6 +105,10 @@ impl Harness {
         if !output.platform_output.copied_text.is_empty() {
             self.clipboard.clone_from(&output.platform_output.copied_text);
         }
+        let text = |shape: &egui::Shape| {
+            if let egui::Shape::Text(text) = shape { Some(text.galley.text().into()) } else { None }
+        };
+        self.painted = output.shapes.iter().filter_map(|clipped| text(&clipped.shape)).collect();
         let nodes = output.platform_output.accesskit_update.unwrap().nodes;
         let widget = |(_, node): &(_, egui::accesskit::Node)| {
             let bounds = node.bounds()?;
@@ -281,8 +288,30 @@ impl Harness {
         self.new_node(&before)
     }
 
+    /// Adds a node to the selected one by Tab.
+    pub fn add_after(&mut self, query: &str) -> String {
+        let before = self.document();
+        self.key(Key::Tab);
+        self.enter(query);
+        self.new_node(&before)
+    }
+
+    /// Types a parameter's value in the inspector.
+    #[track_caller]
+    pub fn set(&mut self, name: &str, text: &str) {
+        self.click(name);
+        self.press(CTRL, Key::A);
+        self.enter(text);
+    }
+
+    /// The last of the nodes that have been added since.
     pub fn new_node(&self, before: &Document) -> String {
-        self.document().nodes().keys().find(|id| !before.nodes().contains_key(*id)).unwrap().clone()
+        let now = self.document();
+        let new = Vec::from_iter(now.nodes().keys().filter(|id| !before.nodes().contains_key(*id)));
+        new.iter()
+            .find(|id| now.readers(id).all(|(reader, _)| before.nodes().contains_key(reader)))
+            .unwrap()
+            .to_string()
     }
 }
 

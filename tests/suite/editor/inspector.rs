@@ -2,7 +2,7 @@ use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
 use spinney::{Literal, Shape};
 
 use super::harness::{CTRL, Harness};
-use crate::support::graphs::{TREE, graph};
+use crate::support::graphs::{TREE, body, graph};
 
 fn inspecting(id: &str) -> Harness {
     let mut ui = Harness::on(&graph(TREE));
@@ -65,8 +65,7 @@ fn a_shape_takes_a_spread_and_a_curve() {
 fn an_exposed_parameter_keeps_its_value_and_shows_with_nothing_selected() {
     let mut ui = inspecting("crown");
     let model = ui.editor.model();
-    ui.click_at(ui.at("crown.depth"), PointerButton::Secondary);
-    ui.click("Expose on the graph");
+    ui.click("Expose crown.depth");
     assert!(ui.document().exposed().contains_key("depth") && ui.editor.model() == model);
     ui.click_at(ui.rect("Canvas").right_bottom() - vec2(30.0, 30.0), PointerButton::Primary);
     ui.click("depth");
@@ -99,4 +98,68 @@ fn tab_goes_on_to_the_next_number_and_escape_abandons_a_drag() {
     ]);
     ui.press(Modifiers::NONE, Key::Escape);
     assert_eq!(shape(&ui, "trunk", "height").value, 3.0);
+}
+
+#[test]
+fn a_parameter_is_reset_and_an_exposed_one_is_still_set_in_place_and_taken_back() {
+    let mut ui = inspecting("crown");
+    assert!(ui.shows("FORKS") && !ui.shows("Reset crown.angle"));
+    let before = ui.document();
+    ui.click("Reset crown.depth");
+    assert_eq!(ui.document().nodes()["crown"].values["depth"], 7.into());
+    ui.assert_one_step("Reset Depth", &before);
+    ui.click("Expose crown.depth");
+    ui.click("crown.depth");
+    ui.enter("2");
+    assert_eq!(ui.document().exposed()["depth"].default, Some(2.into()));
+    ui.click("Unexpose crown.depth");
+    let document = ui.document();
+    assert!(
+        document.exposed().is_empty()
+            && document.nodes().len() == 5
+            && document.nodes()["crown"].values["depth"] == 2.into()
+    );
+}
+
+#[test]
+fn a_stop_of_a_ramp_is_dragged() {
+    let mut ui = Harness::on(&graph("ramp color_ramp at=0.5\nskin material color<ramp\ntrunk trunk material<skin"));
+    ui.click("Node ramp");
+    let color = |ui: &Harness| ui.editor.model().meshes[0].primitives[0].material.color;
+    assert_eq!(color(&ui).to_string(), "#5c742c");
+    ui.drag(ui.at("Stop ramp.third_at"), ui.at("Stop ramp.third_at") - vec2(100.0, 0.0));
+    assert!(color(&ui).0[0] > 0x70, "it is now on the way to the fourth colour");
+}
+
+#[test]
+fn one_node_is_rerolled_or_locked_and_so_is_the_graph() {
+    let mut ui = inspecting("trunk");
+    let points = |ui: &Harness| [body(&ui.graph(), "trunk").points.clone(), body(&ui.graph(), "crown").points.clone()];
+    let (first, ids) = (points(&ui), body(&ui.graph(), "crown").stems[5].id);
+    ui.click("Reroll");
+    let rerolled = points(&ui);
+    assert!(rerolled[0] != first[0] && body(&ui.graph(), "crown").stems[5].id == ids);
+    ui.click("Lock its seed");
+    ui.key(Key::R);
+    assert!(points(&ui)[0] == rerolled[0] && points(&ui)[1] != rerolled[1]);
+
+    ui.click_at(ui.rect("Canvas").right_bottom() - vec2(30.0, 30.0), PointerButton::Primary);
+    ui.click("Lock the graph's seed");
+    ui.click("Reroll the graph");
+    assert!(ui.shows("The seed is locked") && ui.document().seed() == 2 && ui.graph().document().is_seed_locked());
+}
+
+#[test]
+fn hovering_gives_help_with_units() {
+    let mut ui = inspecting("trunk");
+    for (name, help) in [
+        ("trunk.height", "From 0.001 to 1000 metres"),
+        ("angle on crown", "degrees"),
+        ("Node leaf", "One leaf or petal"),
+        ("leaf on leaves", "Takes an Organ"),
+    ] {
+        ui.send([Event::PointerMoved(ui.at(name))]);
+        (0..30).for_each(|_| _ = ui.frame(Vec::new(), None));
+        assert!(ui.shows(help), "{name}");
+    }
 }

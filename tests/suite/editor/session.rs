@@ -27,21 +27,10 @@ fn edited(folder: &Folder) -> Harness {
 #[test]
 fn a_tree_is_built_from_nothing_saved_reopened_and_exported_as_the_command_line_would() {
     let (folder, mut ui) = (Folder::new(), Harness::new(Opened::empty(spinney::LIBRARY)));
-    let places = [
-        ("trunk", 20.0, 80.0),
-        ("recurse", 220.0, 80.0),
-        ("leaf", 220.0, 330.0),
-        ("foliage", 420.0, 80.0),
-        ("output", 610.0, 330.0),
-    ];
-    let [trunk, crown, leaf, leaves, output] = places.map(|(query, x, y)| ui.add(query, pos2(x, y)));
-    ui.click(&format!("depth on {crown}"));
-    ui.enter("4");
-    for (from, to, pin) in
-        [(&trunk, &crown, "plant"), (&crown, &leaves, "plant"), (&leaf, &leaves, "leaf"), (&leaves, &output, "scene")]
-    {
-        ui.wire(&format!("{from}.out"), &format!("{to}.{pin}"));
-    }
+    ui.add("trunk", pos2(260.0, 80.0));
+    let crown = ui.add_after("recurse");
+    ui.set(&format!("depth on {crown}"), "4");
+    ["foliage", "output"].into_iter().for_each(|query| _ = ui.add_after(query));
     let (document, model) = (ui.document(), ui.editor.model());
     assert!(model.meshes[0].primitives.len() == 2 && ui.shows("triangles"));
     choose(&mut ui, CTRL, Key::S, &folder, "tree");
@@ -110,6 +99,8 @@ fn a_file_that_changed_on_disk_is_not_saved_over_unasked() {
     let folder = Folder::new();
     let mut ui = edited(&folder);
     folder.write("typed.ron", format!("{TYPED}// From a colleague."));
+    ui.until(|ui| ui.shows("has changed on disk"));
+    ui.click("Keep my edits");
     ui.press(CTRL, Key::S);
     ui.click("Cancel");
     assert!(folder.text("typed.ron").contains("colleague"));

@@ -82,13 +82,15 @@ fn a_tree_is_built_saved_reopened_and_exported_with_mouse_and_keys() {
     display.await_title(spinney::LIBRARY.0[0].0);
     display.xdotool("mousemove 300 300 key ctrl+n");
     display.await_title("plant");
-    for (query, x) in [("trunk", 20), ("recurse", 260), ("output", 500)] {
-        display.xdotool(&format!("mousemove {x} 80 key shift+a type {query}"));
+    for (keys, query) in [("shift+a", "trunk"), ("Tab", "recurse"), ("shift+a", "output")] {
+        display.xdotool(&format!(
+            "mousemove {} key {keys} type {query}",
+            if query == "output" { "300 380" } else { "260 80" }
+        ));
         display.xdotool("key Return");
     }
-    // From each output pin to the next node's title, which takes the wire into the one pin that fits.
-    display.drag([190, 190], [340, 92]);
-    display.drag([430, 214], [580, 92]);
+    // From the output's pin to a node's title, which gives the wire its output.
+    display.drag([300, 422], [540, 92]);
     display.await_title("plant*");
     display.xdotool("key ctrl+s");
     display.accept_dialog(&folder, "plant.ron");
@@ -103,6 +105,30 @@ fn a_tree_is_built_saved_reopened_and_exported_with_mouse_and_keys() {
     folder.ok("export plant.ron -o command.glb");
     assert!(folder.read("plant.glb") == folder.read("command.glb"));
     assert_valid(&[folder.path("plant.glb")]);
+}
+
+#[test]
+fn edits_are_offered_back_after_a_kill() {
+    let (display, folder) = (Display::start(), Folder::new());
+    folder.ok("new cactus");
+    let seed = || Graph::open(folder.path("cactus.ron")).unwrap().document().seed();
+    let (first, launch) =
+        (seed(), || Running(folder.command("cactus.ron").env("DISPLAY", &display.name).spawn().unwrap()));
+    let editor = launch();
+    display.await_title("cactus");
+    display.xdotool("key r");
+    let aside = || std::fs::read_dir(folder.path(".config/spinney/unsaved")).into_iter().flatten().flatten();
+    eventually("the edit to be written aside", || {
+        aside().any(|file| file.path().extension().is_some_and(|end| end == "ron"))
+    });
+    drop(editor);
+
+    let _editor = launch();
+    display.await_title("cactus");
+    display.xdotool("key Return");
+    display.await_title("cactus*");
+    display.xdotool("key ctrl+s");
+    eventually("the save to leave nothing aside", || seed() == first + 1 && aside().count() == 0);
 }
 
 #[test]

@@ -25,6 +25,8 @@ pub struct Style {
     pub ribs: Ridges,
     /// Whether it only holds a prop, which no node takes for wood and nothing moves.
     pub inert: bool,
+    /// Whether it is a limb that was drawn by hand, or grows on one. Pruning leaves those alone.
+    pub spared: bool,
 }
 
 /// Ridges around a stem.
@@ -57,6 +59,7 @@ impl Style {
             lobes: Ridges::default(),
             ribs: Ridges::default(),
             inert: false,
+            spared: false,
         }
     }
 

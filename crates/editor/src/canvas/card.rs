@@ -56,7 +56,7 @@ impl WidgetValueTrait for Row {
             }
             _ => {
                 paint_text(ui, rect, Align2::LEFT_CENTER, &label, theme::TEXT);
-                (ui.interact(rect, egui::Id::new(name), Sense::hover()), None)
+                (named(ui.interact(rect, egui::Id::new(&name), Sense::hover()), &name), None)
             }
         };
         if let Some(help) =

@@ -158,7 +158,7 @@ impl Editor {
 
     /// Holds back input that this frame cannot take. Call it before each frame.
     pub fn pace_input(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
-        if self.trickle.pace(input) {
+        if self.trickle.pace(input, ctx.wants_keyboard_input()) {
             ctx.request_repaint();
         }
         // Before egui takes Tab to move the focus.

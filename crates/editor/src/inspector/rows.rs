@@ -9,7 +9,7 @@ use crate::session::Session;
 use crate::widgets::{Change, ValueRow, named};
 use crate::{theme, words};
 
-const COLUMN_WIDTH: f32 = 270.0;
+const COLUMN_WIDTH: f32 = 248.0;
 /// The width of the small buttons before and after a control.
 pub const GUTTER: f32 = 18.0;
 

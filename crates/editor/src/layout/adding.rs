@@ -108,7 +108,8 @@ impl Addition {
 
     fn of_preset(document: &Document, ron: &str) -> Option<Self> {
         let preset = file::read(ron.as_bytes(), document.catalog()).ok()?.0;
-        let (output, is_input) = (preset.output()?, |id: &&String| preset.exposed_name(id).is_some());
+        let (output, is_input) =
+            (preset.output()?, |id: &&String| preset.exposed_name(id).is_some_and(|(_, name)| name == "input"));
         let last = preset.nodes()[output].wires.values().flatten().next()?;
         let ids = preset.nodes().keys().filter(|id| *id != output && !is_input(id)).cloned().collect();
         let graft = document.grafting(&placed(preset.excerpt(&ids)), [0, 0]);

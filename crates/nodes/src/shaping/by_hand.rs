@@ -12,7 +12,7 @@ use crate::growth::{self, LEAST_RADIUS};
 use crate::line::Line;
 
 node! {
-    /// Holds what you cut, bend, stretch and draw in the viewport. Each mark names its stem by id, and so outlasts other edits. Drawn stems join the newest, so later nodes grow on them.
+    /// Holds what you cut, bend, stretch and draw in the viewport. Each mark names its stem by id, and so outlasts other edits. Drawn stems join the newest, so later nodes grow on them; and no pruning touches a drawn limb.
     by_hand(Shaping, "hand-pointing") -> WireType::Plant {
         /// The plant to work on. Unwired, there are only drawn trunks.
         plant: Option<Arc<Plant>> = Param::pin(WireType::Plant),
@@ -98,11 +98,12 @@ fn draw(p: &Params, body: &mut Body, drawn: &[[f32; 3]], seat: Option<Attachment
     let (stem, style, start, radius) = match seat.map(|at| (at, &body.stems[at.stem as usize])) {
         Some((at, parent)) => {
             let point = body.point_at(parent, at.place);
-            let style = body.style_of(parent).for_child(material);
+            let style = Style { spared: true, ..body.style_of(parent).for_child(material) };
             (parent.child(at, salt, index), style, point.frame(parent.mirrored), radius.min(point.radius * 2.0 / 3.0))
         }
         None => {
-            let other = body.styles.iter().find(|style| !style.inert).map(|style| style.for_child(material));
+            let other =
+                body.styles.iter().find(|style| !style.inert && !style.spared).map(|style| style.for_child(material));
             let plain =
                 || Style { full_radius: radius, ring_angle: 0.1, flare: 0.6, ..Style::tube(p.material.clone(), SIDES) };
             (Stem::root(salt, index, 0), other.unwrap_or_else(plain), Frame::upright(drawn[0].into()), radius)

@@ -74,7 +74,8 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Plant>, Failure> {
     };
     let key = if p.by == By::Chance { call.key() } else { Key(0) };
     let plant = p.plant.changed(reliance, |body, around| {
-        let chosen = p.stems.of(body);
+        let mut chosen = p.stems.of(body);
+        chosen.retain(|&index| !body.style_of(&body.stems[index as usize]).spared);
         let kept = if CUTTING.contains(&p.by) {
             cut_back(p, body, &chosen, volume.as_ref())
         } else {

@@ -100,7 +100,7 @@ pub fn aids(
         Aids { lit: plant.map(|plant| parts::lit(run, &wish.lit, plant)).unwrap_or_default(), ..Aids::default() };
     for id in working.iter().filter(|id| run.document().declaration(id).is_some_and(|kind| kind.has_thumbnail())) {
         let Ok(result) = run.node(id) else { continue };
-        if run.document().nodes()[id].kind == REFERENCE {
+        if run.document().nodes()[id].kind == REFERENCE && (plant.is_some() || wish.previewed.is_none()) {
             aids.reference = result.value.clone().try_into().ok();
         }
         aids.thumbnails.extend(grower.thumbnail(&result, cancel).map(|image| (id.clone(), image)));
