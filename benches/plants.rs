@@ -7,9 +7,11 @@ use std::process::{Command, Stdio};
 use std::sync::{Arc, mpsc};
 
 use divan::Bencher;
-use spinney::{Edit, Graph, LIBRARY};
+use eframe::{egui, egui_wgpu, wgpu};
+use spinney::{Edit, Graph, LIBRARY, THUMBNAILS};
 use spinney_core::{Cancel, Plant};
-use spinney_pipeline::{Figure, Form, Grower, Picture, Update, Worker};
+use spinney_editor::{Editor, Host, Launch};
+use spinney_pipeline::{Figure, Form, Grower, Opened, Picture, Update, Worker};
 use spinney_render::{Camera, Gpu, Look, Moment, Renderer};
 
 // As in the `spinney` binary.
@@ -170,6 +172,46 @@ fn edit_to_upload(bencher: Bencher<'_, '_>, name: &str) {
     });
 }
 
+/// One frame of the whole editor, up to its triangles, while a canvas of this many nodes is panned: close up, or all in view.
+#[divan::bench(args = [(500, "close"), (500, "all"), (5000, "close"), (5000, "all")], sample_count = 60)]
+fn canvas_frame(bencher: Bencher<'_, '_>, (nodes, view): (usize, &str)) {
+    let mut graph = Graph::new();
+    for number in 0..nodes {
+        let (id, kind) = (
+            format!("n{number}"),
+            if number % 20 == 0 { "trunk" } else { ["gnarl", "tropism", "thicken"][number % 3] },
+        );
+        graph.add(&id, kind).unwrap();
+        (kind != "trunk").then(|| graph.connect(&format!("n{}", number - 1), &id, "plant").unwrap());
+    }
+    let (ctx, gpu) = (egui::Context::default(), Gpu::headless().unwrap());
+    let painter = egui_wgpu::Renderer::new(&gpu.device, wgpu::TextureFormat::Rgba8Unorm, None, 1, false);
+    let painter = Arc::new(egui::mutex::RwLock::new(painter));
+    let host = Host { gpu, painter, library: LIBRARY, thumbnails: THUMBNAILS, system_dialogs: false, home: None };
+    let opened = Opened::named("nodes", &graph.to_ron().unwrap(), LIBRARY).unwrap();
+    let mut editor = Editor::new(&ctx, host, Launch { changed: opened.document.clone(), opened, is_chosen: true });
+    let frame = |editor: &mut Editor, event: egui::Event| {
+        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1920.0, 1080.0)));
+        let input = egui::RawInput { screen_rect, events: vec![event], ..Default::default() };
+        ctx.tessellate(ctx.run(input, |ctx| editor.show(ctx)).shapes, 1.0)
+    };
+    let (modifiers, mut way) = (egui::Modifiers::NONE, 1.0);
+    while !frame(&mut editor, egui::Event::PointerMoved(egui::pos2(400.0, 300.0))).is_empty() && editor.is_busy() {}
+    if view == "all" {
+        frame(
+            &mut editor,
+            egui::Event::Key { key: egui::Key::Home, physical_key: None, pressed: true, repeat: false, modifiers },
+        );
+    }
+    bencher.bench_local(|| {
+        way = -way;
+        frame(
+            &mut editor,
+            egui::Event::MouseWheel { unit: egui::MouseWheelUnit::Point, delta: egui::Vec2::X * way, modifiers },
+        )
+    });
+}
+
 /// One frame of 800 by 800 pixels on whatever adapter there is: at rest, or playing.
 #[divan::bench(args = [("oak", None), ("oak", Some("wind")), ("recursive_tree", None), ("recursive_tree", Some("sway-loop"))], sample_count = 10)]
 fn frame(bencher: Bencher<'_, '_>, (name, clip): (&str, Option<&'static str>)) {
@@ -203,7 +245,7 @@ fn drawing(bencher: Bencher<'_, '_>, model: &spinney::Model, camera: Camera, cli
         seconds += 0.1;
         let (moment, sun) = (clip.map(|of| Moment { of, seconds }), model.sun.unwrap_or_default());
         renderer.draw(&Look { moment, sun, ..camera.into() }, [800, 800]).unwrap();
-        gpu.device.poll(eframe::wgpu::Maintain::Wait);
+        gpu.device.poll(wgpu::Maintain::Wait);
     };
     // The first frame compiles the shaders.
     draw();

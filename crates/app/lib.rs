@@ -35,6 +35,7 @@ macro_rules! library {
 
 library![
     "oak",
+    "maple",
     "birch",
     "pine",
     "spruce",

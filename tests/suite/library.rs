@@ -7,7 +7,7 @@ use spinney::{Graph, Image, Model};
 use crate::support::process::Folder;
 use crate::support::surface::assert_sound;
 
-const BIG_TREES: [&str; 5] = ["oak", "birch", "pine", "spruce", "willow"];
+const BIG_TREES: [&str; 6] = ["oak", "maple", "birch", "pine", "spruce", "willow"];
 const OTHERS: [&str; 5] = ["palm", "fern", "shrub", "sunflower", "cactus"];
 
 fn species() -> impl Iterator<Item = Graph> {
@@ -58,7 +58,8 @@ fn each_is_as_tall_as_it_is_told_and_under_six_megabytes() {
 #[test]
 fn changing_leaf_density_or_season_moves_no_branch() {
     for mut graph in species().filter(|graph| graph.name() != "cactus") {
-        let (before, deciduous) = (graph.model().unwrap(), ["oak", "birch", "willow", "shrub"].contains(&graph.name()));
+        let (before, deciduous) =
+            (graph.model().unwrap(), ["oak", "maple", "birch", "willow", "shrub"].contains(&graph.name()));
         assert_eq!(graph.document().exposed().contains_key("season"), deciduous);
         if deciduous {
             graph.set("season", 0.5).unwrap();
@@ -72,7 +73,7 @@ fn changing_leaf_density_or_season_moves_no_branch() {
 
 #[test]
 fn deciduous_trees_turn_in_autumn_and_are_bare_in_winter() {
-    for name in ["oak", "birch", "willow"] {
+    for name in ["oak", "maple", "birch", "willow"] {
         let mut graph = Graph::open(name).unwrap();
         let [summer, autumn, winter] = [0.3, 0.75, 1.0].map(|season| {
             let model = graph.set("season", season).unwrap().model().unwrap();

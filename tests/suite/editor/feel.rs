@@ -1,7 +1,7 @@
 //! The window, the palette, the trackpad and the fonts.
 
 use eframe::egui::os::OperatingSystem;
-use eframe::egui::{Event, FontId, Key, Modifiers, MouseWheelUnit, Pos2, Rect, vec2};
+use eframe::egui::{Event, FontId, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, Rect, vec2};
 use spinney::LIBRARY;
 use spinney_pipeline::Opened;
 
@@ -62,6 +62,16 @@ fn keys_that_arrive_in_one_slow_frame_all_count() {
 }
 
 #[test]
+fn a_click_outlasts_a_slow_frame() {
+    let mut ui = Harness::on(&graph(TREE));
+    let at = ui.at("Next seed");
+    ui.send([Event::PointerMoved(at), ui.button(at, PointerButton::Primary, true)]);
+    ui.time += 3.0;
+    ui.send([ui.button(at, PointerButton::Primary, false)]);
+    assert_eq!(ui.document().seed(), 2);
+}
+
+#[test]
 fn two_fingers_pan_the_canvas_and_orbit_the_plant_and_a_pinch_zooms() {
     let mut ui = Harness::on(&graph(TREE));
     let swipe = |at| {
@@ -72,10 +82,8 @@ fn two_fingers_pan_the_canvas_and_orbit_the_plant_and_a_pinch_zooms() {
     };
     let (title, camera) = (ui.rect("Node crown"), ui.editor.look().unwrap().camera);
     ui.send(swipe(title.center()));
-    assert!(
-        ui.rect("Node crown").min.distance(title.min + vec2(30.0, 20.0)) < 2.0
-            && ui.rect("Node crown").width() == title.width()
-    );
+    let slid = ui.rect("Node crown").translate(-vec2(30.0, 20.0));
+    assert!(slid.min.distance(title.min) + slid.max.distance(title.max) < 3.0, "{slid:?} {title:?}");
     ui.send([Event::Zoom(1.5)]);
     assert!(ui.rect("Node crown").width() > 1.4 * title.width());
     ui.send(swipe(ui.at("Viewport")));

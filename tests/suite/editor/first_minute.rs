@@ -89,15 +89,14 @@ fn the_walk_through_builds_the_librarys_maple_and_plants_it() {
     [("height", "11"), ("radius", "0.3"), ("taper", "0.9")]
         .into_iter()
         .for_each(|(key, value)| ui.set(&format!("trunk.{key}"), value));
-    ["limbs", "boughs", "leafy crown", "game ready"].into_iter().for_each(|preset| _ = ui.add_after(preset));
+    ["limbs", "boughs", "leafy crown", "game ready", "output"].into_iter().for_each(|preset| _ = ui.add_after(preset));
     ui.command("go to leaf");
     [("width", "0.55"), ("fingers", "5"), ("teeth", "3"), ("tooth_depth", "0.3")]
         .into_iter()
         .for_each(|(key, value)| ui.set(&format!("leaf.{key}"), value));
     ui.command("go to leaf color");
     ui.set("leaf_color.fourth hex", "#e87c28");
-    ui.command("go to season");
-    ui.set("season", "0.73");
+    ui.set("leaf_color.at", "0.73");
     ui.press(CTRL, Key::E);
     ui.enter(folder.path("maple.glb").to_str().unwrap());
     assert!(folder.path("maple.glb").exists());

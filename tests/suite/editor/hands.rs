@@ -50,7 +50,9 @@ fn a_click_selects_the_node_that_made_a_part_and_lights_its_parts_until_an_edit(
     let mut ui = tree();
     assert_eq!(lit_pixels(&ui), 0);
     let all = shown(&ui);
-    let leaf = all.seat_of(&all.organs[0], &all.organs[0].anchors[0]).transform_point3(Vec3::Y * 0.04);
+    let seats = all.organs[0].anchors.iter().map(|anchor| all.seat_of(&all.organs[0], anchor));
+    let facing = seats.max_by(|a, b| a.z_axis.z.abs().total_cmp(&b.z_axis.z.abs())).unwrap();
+    let leaf = facing.transform_point3(spinney::Primitive::bounds_of(&all.organs[0].shape).centre());
     let mut lit = Vec::new();
     for (at, id) in [(on(&ui, 0, 0.2), "trunk"), (on(&ui, 1, 0.15), "limb"), (ui.project(leaf), "leaves")] {
         ui.click_at(at, PointerButton::Primary);

@@ -30,7 +30,7 @@ pub struct Harness {
     /// All the text of the last frame.
     pub painted: Vec<String>,
     pub widgets: Vec<(String, Rect)>,
-    time: f64,
+    pub time: f64,
 }
 
 impl Harness {

@@ -17,9 +17,9 @@ fn patch() -> Harness {
 fn a_drag_of_the_compass_sets_the_wind_and_is_one_step_of_undo() {
     let mut ui = patch();
     let (before, centre) = (ui.document(), ui.at("Wind compass"));
-    let moves = [vec2(5.0, 5.0), vec2(20.0, 0.0), vec2(0.0, -22.0)].map(|by| Event::PointerMoved(centre + by));
+    let moves = [vec2(5.0, 5.0), vec2(20.0, 0.0), vec2(0.0, -19.0)].map(|by| Event::PointerMoved(centre + by));
     let [press, release] = [true, false].map(|pressed| {
-        ui.button(centre + vec2(0.0, if pressed { 0.0 } else { -22.0 }), eframe::egui::PointerButton::Primary, pressed)
+        ui.button(centre + vec2(0.0, if pressed { 0.0 } else { -19.0 }), eframe::egui::PointerButton::Primary, pressed)
     });
     for event in [Event::PointerMoved(centre), press].into_iter().chain(moves).chain([release]) {
         ui.frame(vec![event], None);

@@ -54,7 +54,7 @@ fn tab_adds_after_the_selected_node_or_into_a_free_pin_of_it() {
 #[test]
 fn a_wire_from_an_input_finds_the_nodes_that_could_feed_it() {
     let mut ui = tree();
-    ui.drag(ui.at("Pin trunk.material"), pos2(300.0, 450.0));
+    ui.drag(ui.at("Pin trunk.material"), ui.rect("Canvas").left_bottom() + vec2(30.0, -30.0));
     assert!(ui.shows("Bark") && !ui.shows("Noise"));
     ui.enter("bark");
     assert!(ui.editor.model().meshes[0].primitives[0].material.normal_map.is_some());

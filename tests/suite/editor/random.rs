@@ -51,13 +51,15 @@ fn place(ui: &Harness, draw: Draw, prefix: &str) -> Pos2 {
             rect.expand(6.0).contains(at) && SHUNNED.iter().any(|shunned| name.starts_with(shunned))
         })
     };
-    let rects = Vec::from_iter(
+    let mut rects = Vec::from_iter(
         ui.widgets
             .iter()
             .filter(|(name, _)| name.starts_with(prefix))
             .map(|(_, rect)| *rect)
             .chain([ui.rect("Canvas")]),
     );
+    // New nodes have random ids, which must not decide.
+    rects.sort_by(|a, b| a.min.x.total_cmp(&b.min.x).then(a.min.y.total_cmp(&b.min.y)));
     let within = pick(draw, &rects).lerp_inside(
         vec2(0.5, 0.5)
             + vec2(draw.with(1).signed(), draw.with(2).signed()) * if prefix == "Viewport" { 0.15 } else { 0.45 },
@@ -114,6 +116,8 @@ fn assert_all_undone(seed: u64) {
     ui.press(CTRL, Key::S);
     let (file, mut changes) = (folder.text("tree.ron"), 0);
     for number in 0..GESTURES {
+        // Groups that are pasted into themselves would double again and again.
+        ui.clipboard.truncate(if ui.clipboard.len() > 8000 { 0 } else { 8000 });
         let (draw, before) = (Draw(seed).with(number), ui.document());
         ui.modifiers = pick(
             draw.with(9),
@@ -129,8 +133,13 @@ fn assert_all_undone(seed: u64) {
         (0..frames).for_each(|_| _ = ui.frame(Vec::new(), None));
         if ui.document() != before {
             changes += 1;
+            if ui.graph().document() != &ui.document() {
+                std::fs::write("/tmp/read.txt", format!("{:#?}", ui.graph().document())).unwrap();
+                std::fs::write("/tmp/made.txt", format!("{:#?}", ui.document())).unwrap();
+            } //DBG
             assert!(ui.graph().document() == &ui.document(), "gesture {number} made what a file cannot hold");
         }
+
         // A graph that has dwindled or swollen leaves little to try.
         if number % 40 == 0 && !(4..40).contains(&ui.document().nodes().len()) {
             let refill = if ui.document().nodes().len() < 4 {
@@ -155,5 +164,8 @@ fn assert_all_undone(seed: u64) {
 
 #[test]
 fn undoing_them_all_restores_the_file() {
-    (1..=3).for_each(assert_all_undone);
+    match std::env::var("SEED") {
+        Ok(seed) => assert_all_undone(seed.parse().unwrap()),
+        _ => (1..=3).for_each(assert_all_undone),
+    } //DBG
 }

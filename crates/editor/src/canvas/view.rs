@@ -185,15 +185,10 @@ impl View {
             .set(ShapeIdx(before.0 + 2), body(&shown.user_data, node.rect, face::HEADER * zoom, zoom, selected));
 
         let id = &shown.user_data.id;
-        named(
-            ui.interact(
-                node.rect.with_max_y(node.rect.top() + face::HEADER * zoom),
-                Id::new(("title", id)),
-                Sense::hover(),
-            ),
-            &format!("Node {id}"),
-        )
-        .on_hover_ui(|ui| _ = ui.label(words::sentence(shown.user_data.help)));
+        let title = node.rect.with_max_y(node.rect.top() + face::HEADER * zoom);
+        let title = named(ui.interact(title, Id::new(("title", id)), Sense::hover()), &format!("Node {id}"));
+        // egui would keep the help up over a list that has opened at the pointer.
+        title.contains_pointer().then(|| title.on_hover_text(words::sentence(shown.user_data.help)));
         let event = |response| match response {
             NodeResponse::SelectNode(_) => Some(Event::Clicked(id.clone())),
             NodeResponse::MoveNode { .. } => Some(Event::Dragged(id.clone())),

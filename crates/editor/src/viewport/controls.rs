@@ -25,7 +25,7 @@ impl Viewport {
         } else {
             None
         };
-        land.is_some().then(|| self.statistics.read(ui, &self.renderer));
+
         let within = rect.shrink(MARGIN);
         let mut overlay = |within: Rect, layout| ui.new_child(UiBuilder::new().max_rect(within).layout(layout));
         let is_strained = land.and(self.statistics.crowd).is_some_and(|crowd| crowd.is_strained);

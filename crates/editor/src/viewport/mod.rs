@@ -207,8 +207,11 @@ impl Viewport {
             let bar = TopBottomPanel::bottom("timeline").frame(bar).exact_height(38.0);
             bar.show_inside(ui, |ui| self.timeline.show(ui, &model.playables(), model.joints()));
         }
-        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
-        let (response, dragging) = (widgets::named(response, "Viewport"), ui.input(|input| input.pointer.any_down()));
+        let rect = widgets::named(ui.allocate_response(ui.available_size(), Sense::hover()), "Viewport").rect;
+        // Short of the panels' divider, which would otherwise be hard to grab.
+        let response =
+            ui.interact(rect.with_min_x(rect.left() + 4.0), ui.id().with("picture"), Sense::click_and_drag());
+        let dragging = ui.input(|input| input.pointer.any_down());
         // The picture goes under what the tools paint, and is drawn once they have had their say.
         let (under, sun) = (ui.painter().add(egui::Shape::Noop), self.sun);
         let lens = Lens { camera: self.camera, rect };
@@ -245,6 +248,7 @@ impl Viewport {
                 egui::Shape::image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE),
             );
         }
+        self.renderer.model().terrain().is_some().then(|| self.statistics.read(ui, &self.renderer));
     }
 
     /// A preview is framed for itself, and afterwards the camera goes back.
@@ -290,7 +294,7 @@ impl Viewport {
             .terrain()
             .and_then(|terrain| terrain.height_at([eye.x, eye.z].into()))
             .is_some_and(|ground| eye.y < ground);
-        let fits = !buried && needed < 1.2 * self.camera.distance && framed.distance > 0.45 * self.camera.distance;
+        let fits = !buried && needed < 1.12 * self.camera.distance && framed.distance > 0.45 * self.camera.distance;
         if self.framing == Framing::Now || !(fits || dragging) {
             (self.camera, self.framing) = (framed, Framing::Loosely);
         }

@@ -43,6 +43,7 @@ impl Statistics {
             ui.ctx().request_repaint_after_secs(INTERVAL as f32);
         } else if std::mem::take(&mut self.is_stale) {
             (self.grass, self.crowd, self.read_at) = (renderer.grass_counts(), renderer.crowd_counts(), now);
+            ui.ctx().request_repaint();
         }
     }
 

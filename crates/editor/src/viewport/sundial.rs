@@ -17,7 +17,6 @@ pub fn show(ui: &mut Ui, centre: Pos2, sun: &mut Sun, camera_azimuth: f32) {
         let azimuth = (camera_azimuth + 90.0 - pull.angle().to_degrees() + 180.0).rem_euclid(360.0) - 180.0;
         *sun = Sun { azimuth: azimuth.round(), elevation: (90.0 * (1.0 - pull.length() / RADIUS)).round() };
         sun.swing(0.0, 0.0);
-        ui.ctx().request_repaint();
     }
     let at = centre
         + Vec2::angled((camera_azimuth + 90.0 - sun.azimuth).to_radians()) * RADIUS * (1.0 - sun.elevation / 90.0);
