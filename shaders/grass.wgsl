@@ -46,10 +46,9 @@ fn blade_point(blade: Blade, first: u32, held: vec2f, segments: u32, segment: u3
     return mat2x3f(point, way);
 }
 
-fn grass_corner(entry: u32, number: u32) -> Grass {
-    let level = number / 32u;
-    let vertex = number % 32u;
-    let plot = plots[entry >> BLADE_BITS];
+fn grass_corner(entry: u32, vertex: u32) -> Grass {
+    let level = entry >> LEVEL_SHIFT;
+    let plot = plots[(entry & ((1u << LEVEL_SHIFT) - 1u)) >> BLADE_BITS];
     let index = entry & ((1u << BLADE_BITS) - 1u);
     let blade = blades[plot.first_blade + select(index, plot.blades + plot.flowers + index / BLADES_A_TUFT, level == TUFTS)];
     let root = root_of(blade, plot);

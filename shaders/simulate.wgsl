@@ -46,11 +46,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         if is_flower {
             enlist(blade.color & 255u, blade.color >> 16u, (blade.color >> 8u) & 255u, entry);
         } else {
-            enlist(level, level, 1u, entry);
+            enlist(level, level, 1u, entry | level << LEVEL_SHIFT);
         }
     }
     if seen && !is_flower && id.x % BLADES_A_TUFT == 0u && tuftiness(root, field) > 0.0 {
-        enlist(TUFTS, TUFTS, 1u, entry);
+        enlist(TUFTS, TUFTS, 1u, entry | TUFTS << LEVEL_SHIFT);
     }
     if plot.first_spring == NO_SPRINGS {
         return;

@@ -49,6 +49,8 @@ const TUFTS = 4u;
 const BLADES_A_TUFT = 14u;
 // A blade's number is in these low bits of a list's entry, and its plot's above them.
 const BLADE_BITS = 10u;
+// A blade's level is in the top bits, since DirectX 12 hides an indirect draw's first vertex from the shader.
+const LEVEL_SHIFT = 29u;
 
 fn segments_of(level: u32) -> u32 {
     return (0x2359u >> (4u * level)) & 15u;

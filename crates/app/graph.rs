@@ -2,6 +2,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use spinney_core::{Asset, Cancel, Level, Model, Planting, Skeleton};
+use spinney_graph::eval::Failure;
 use spinney_graph::{Document, Edit, Literal, Problem, file};
 use spinney_pipeline::{Error, Export, Grower, Opened, Origin, Source, Written};
 
@@ -27,6 +28,11 @@ impl Default for Graph {
 impl Graph {
     fn of(opened: Opened) -> Self {
         Self { saved: opened.document.clone(), opened, grower: Grower::new(LIBRARY) }
+    }
+
+    /// On a thread of the pool, which takes up each parallel step itself. Any other would hand it over and sleep.
+    fn grow<T: Send>(&self, work: impl FnOnce(&Grower, &Document) -> Result<T, Failure> + Send) -> Result<T, Error> {
+        rayon::scope(|_| work(&self.grower, self.document())).map_err(|failure| self.opened.locate(failure.into()))
     }
 
     /// A graph with no nodes.
@@ -99,34 +105,32 @@ impl Graph {
 
     /// Each variant of each species on the terrain, with the places where it stands. Nothing is meshed.
     pub fn plantings(&self) -> Result<Vec<Planting>, Error> {
-        self.grower.plantings(self.document(), &Cancel::default()).map_err(|failure| self.opened.locate(failure.into()))
+        self.grow(|grower, document| grower.plantings(document, &Cancel::default()))
     }
 
     /// The meshes and materials of the plant's first level of detail.
     pub fn model(&self) -> Result<Arc<Model>, Error> {
-        self.grower.model(self.document(), &Cancel::default()).map_err(|failure| self.opened.locate(failure.into()))
+        self.grow(|grower, document| grower.model(document, &Cancel::default()))
     }
 
     /// One level of detail. No other is built.
     pub fn level(&self, number: usize) -> Result<Level, Error> {
-        self.grower
-            .level(self.document(), number, &Cancel::default())
-            .map_err(|failure| self.opened.locate(failure.into()))
+        self.grow(|grower, document| grower.level(document, number, &Cancel::default()))
     }
 
     /// Every level, with its silhouette's error and the distance from which it is shown.
     pub fn asset(&self) -> Result<Asset, Error> {
-        self.grower.asset(self.document(), &Cancel::default()).map_err(|failure| self.opened.locate(failure.into()))
+        self.grow(|grower, document| grower.asset(document, &Cancel::default()))
     }
 
     /// All its levels side by side along X.
     pub fn lineup(&self) -> Result<Arc<Model>, Error> {
-        self.grower.lineup(self.document()).map_err(|failure| self.opened.locate(failure.into()))
+        self.grow(|grower, document| grower.lineup(document))
     }
 
     /// The plant's internodes and leaves, each with its age, order and light.
     pub fn skeleton(&self) -> Result<Arc<Skeleton>, Error> {
-        self.grower.skeleton(self.document()).map_err(|failure| self.opened.locate(failure.into()))
+        self.grow(|grower, document| grower.skeleton(document))
     }
 
     /// The errors of all nodes, even those that do not reach the output.
@@ -160,6 +164,16 @@ impl Graph {
         export: &Export,
         progress: impl Fn(usize, usize) + Sync,
     ) -> Result<Vec<Written>, Error> {
+        Self::export_until(graphs, export, &Cancel::default(), progress)
+    }
+
+    /// The same, but it stops and writes nothing if another thread raises `cancel`.
+    pub fn export_until<'a>(
+        graphs: impl IntoIterator<Item = &'a Self>,
+        export: &Export,
+        cancel: &Cancel,
+        progress: impl Fn(usize, usize) + Sync,
+    ) -> Result<Vec<Written>, Error> {
         let source = |graph: &'a Self| Source {
             document: graph.document(),
             grower: &graph.grower,
@@ -171,7 +185,7 @@ impl Graph {
             },
             locate: Box::new(|problem| graph.opened.locate(problem)),
         };
-        export.run(&Vec::from_iter(graphs.into_iter().map(source)), &Cancel::default(), &progress)
+        export.run(&Vec::from_iter(graphs.into_iter().map(source)), cancel, &progress)
     }
 
     /// Writes the graph, which from then on is that file's. On failure, a file that was there is left whole.

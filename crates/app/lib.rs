@@ -15,8 +15,8 @@ mod graph;
 pub use graph::Graph;
 pub use spinney_core::plant::Placement;
 pub use spinney_core::{
-    Asset, Bounds, Build, Clip, Collider, Color, Curve, Give, Image, Joint, Level, Material, Mesh, Model, Planting,
-    Pose, Primitive, Rig, Scatter, Similarity, Skeleton, Skin, Spot, Stroke, Terrain, Tint, Track, Wind,
+    Asset, Bounds, Build, Cancel, Clip, Collider, Color, Curve, Give, Image, Joint, Level, Material, Mesh, Model,
+    Planting, Pose, Primitive, Rig, Scatter, Similarity, Skeleton, Skin, Spot, Stroke, Terrain, Tint, Track, Wind,
 };
 pub use spinney_graph::{Annotation, Document, Edit, Literal, Mark, Seeding, Shape, Spec, Type, Unit};
 pub use spinney_pipeline::{Error, Export, Library, Target, Written, catalog};

@@ -117,3 +117,10 @@ fn with_no_display_or_adapter_the_message_points_to_export_which_works() {
     assert_mentions(&bare("render tumbleweed -o a.png").err, &["no graphics adapter", "spinney export"]);
     assert_eq!(bare("export tumbleweed -o a.glb").code, Some(0));
 }
+
+#[test]
+fn completions_know_the_commands_and_their_choices() {
+    for shell in ["bash", "zsh", "fish"] {
+        assert_mentions(&Folder::new().ok(&format!("completions {shell}")), &["export", "variants", "godot"]);
+    }
+}

@@ -1,16 +1,26 @@
 //! The manual agrees with the program.
 
+use eframe::egui::{Key, vec2};
 use image::RgbImage;
 use image::codecs::jpeg::JpegEncoder;
 use spinney::{Graph, LIBRARY, catalog};
 
+use crate::editor::harness::Harness;
+use crate::support::examples::example;
 use crate::support::process::Folder;
 
 #[test]
 fn the_node_reference_is_fresh() {
     let (folder, path) = (Folder::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/docs/nodes.md"));
     let page = std::fs::read_to_string(path).unwrap();
-    let sections: Vec<String> = catalog().0.iter().map(|node| folder.ok(&format!("nodes {}", node.kind))).collect();
+    let section = |kind: &str| {
+        folder.ok(&format!("nodes {kind}")).replacen(
+            "\n\n",
+            &format!("\n\n![An example of {kind}](images/nodes/{kind}.jpg)\n\n"),
+            1,
+        )
+    };
+    let sections: Vec<String> = catalog().0.iter().map(|node| section(node.kind)).collect();
     let fresh = format!("{}{}", &page[..page.find("## trunk").unwrap()], sections.join("\n"));
     if std::env::var_os("UPDATE_DOCS").is_some() {
         return std::fs::write(path, &fresh).unwrap();
@@ -43,5 +53,29 @@ fn the_gallerys_thumbnails_are_fresh() {
     for name in LIBRARY.names() {
         folder.ok(&format!("render {name} --size 320x320 -o a.png"));
         assert_fresh(&format!("graphs/thumbnails/{name}.jpg"), &image::open(folder.path("a.png")).unwrap().into_rgb8());
+    }
+}
+
+#[test]
+fn each_nodes_picture_is_fresh() {
+    for kind in catalog().0.iter().map(|node| node.kind) {
+        let (graph, id) = example(kind, false);
+        let mut ui = Harness::on(&graph);
+        ui.size = vec2(800.0, 404.0);
+        let is_seen_in_use =
+            ["trait", "mask", "prop", "parameter", "color_ramp", "species", "reference"].contains(&kind);
+        if !is_seen_in_use {
+            ui.command(&format!("go to {id}"));
+            ui.key(Key::V);
+        }
+        let clicks: &[&str] = match kind {
+            "collider" => &["Viewport shows", "Colliders"],
+            "lod" => &["Viewport shows", "Levels side by side"],
+            "rig" => &["Bones"],
+            _ => &[],
+        };
+        clicks.iter().for_each(|name| ui.click(name));
+        ui.key(Key::F);
+        assert_fresh(&format!("docs/images/nodes/{kind}.jpg"), &image::DynamicImage::from(ui.picture()).into_rgb8());
     }
 }

@@ -6,7 +6,6 @@ mod command_line;
 mod docs;
 mod editing;
 mod export;
-mod extremes;
 mod files;
 mod images;
 mod imports;
@@ -24,7 +23,7 @@ mod editor {
     mod first_minute;
     mod groups;
     mod hands;
-    mod harness;
+    pub mod harness;
     mod inspector;
     mod keeping;
     mod land;
@@ -56,7 +55,27 @@ mod nodes {
     mod recurse_branch;
     mod shaping;
 }
+mod robustness {
+    mod adapter;
+    mod as_saved;
+    mod extremes;
+    mod fuzzing;
+    #[cfg(target_os = "linux")]
+    mod interruptions;
+    #[cfg(target_os = "linux")]
+    mod limits;
+    mod random_graphs;
+    mod samples;
+    mod strangers;
+
+    /// The seeds of a test by chance. `SPINNEY_ROUNDS=100` tries a hundred times as many.
+    fn rounds(usual: u64) -> std::ops::Range<u64> {
+        0..usual * std::env::var("SPINNEY_ROUNDS").map_or(1, |times| times.parse().unwrap())
+    }
+}
 mod support {
+    pub mod examples;
+    pub mod exported;
     pub mod graphs;
     pub mod motion;
     pub mod process;

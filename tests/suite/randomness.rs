@@ -1,6 +1,6 @@
 //! A draw depends on the seed, the node's salt and the element, and on nothing else.
 
-use spinney::{Edit, Graph, LIBRARY};
+use spinney::{Annotation, Edit, Graph, LIBRARY};
 
 use crate::support::graphs::{TREE, body, graph};
 use crate::support::process::Folder;
@@ -34,6 +34,8 @@ fn moving_renaming_or_annotating_nodes_changes_nothing() {
             ])
             .unwrap();
     }
+    let frame = Annotation { is_frame: true, text: "All".into(), at: [0, 0], size: [900, 900] };
+    graph.edit([Edit::Annotate { id: "frame".into(), annotation: frame }]).unwrap();
     assert_eq!(Graph::from_ron("copy", &graph.to_ron().unwrap()).unwrap().model().unwrap(), before);
 }
 

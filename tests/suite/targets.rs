@@ -123,6 +123,7 @@ fn a_variant_that_fails_is_named_and_nothing_is_written() {
         ("--variants 2 -o a.glb", "folder"),
         ("--target godot -o a.glb", "folder"),
         ("--variants 99999 -o out", "10,000"),
+        ("--lod 1 -o a.csv", "no levels"),
     ] {
         let run = folder.run(&format!("export fern {wrong}"));
         assert!(run.code == Some(2) && run.err.contains(why), "{}", run.err);

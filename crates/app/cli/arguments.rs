@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
+
+use super::evaluation::Evaluation;
 
 /// Wire nodes into a plant, watch it grow, and export it as glTF.
 ///
@@ -64,6 +66,11 @@ pub enum Command {
         #[command(flatten)]
         evaluation: Evaluation,
     },
+    /// Print a script that completes these commands in your shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
     /// List the kinds of node, or show one with its parameters
     Nodes {
         /// The kind to show
@@ -72,23 +79,4 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-}
-
-/// Options for wherever a graph is evaluated.
-#[derive(Args)]
-pub struct Evaluation {
-    /// Grow another individual
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Set an exposed parameter (NAME=VALUE) or any other (NODE_ID.KEY=VALUE)
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
-    pub set: Vec<(String, String)>,
-    /// Threads to use; the result is the same on any number [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
-}
-
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
-    let (target, value) = text.split_once('=').ok_or("write it as NAME=VALUE or NODE_ID.KEY=VALUE")?;
-    Ok((target.trim().into(), value.into()))
 }

@@ -7,6 +7,13 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// What a shell reports of a program that Ctrl+C has ended.
+    pub const INTERRUPTED: u8 = 130;
+
+    pub fn interrupted() -> Self {
+        Self { exit_code: Self::INTERRUPTED, ..Self::new("interrupted; nothing was written") }
+    }
+
     pub fn new(message: impl Into<String>) -> Self {
         Self { messages: vec![message.into()], exit_code: 1 }
     }
@@ -31,4 +38,11 @@ impl<E: std::error::Error> From<E> for Failure {
     fn from(error: E) -> Self {
         Self::new(error.to_string())
     }
+}
+
+#[cfg(feature = "render")]
+pub fn without_graphics(cause: impl std::fmt::Display) -> Failure {
+    Failure::new(format!(
+        "{cause}\n`spinney export GRAPH -o plant.glb` needs neither a display nor a graphics adapter."
+    ))
 }

@@ -2,10 +2,10 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 use spinney::{Graph, Level};
-use spinney_core::limits::grouped;
-use spinney_graph::file::literal_ron;
+use spinney_core::grouped;
+use spinney_graph::literal_ron;
 
-use super::Failure;
+use super::failure::Failure;
 use super::nodes::spec_json;
 
 pub fn describe(graph: &Graph, as_json: bool) -> Result<String, Failure> {

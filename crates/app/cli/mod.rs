@@ -1,22 +1,27 @@
 //! The command line.
 
 mod arguments;
+mod choice;
+mod evaluation;
 mod export;
 mod failure;
 mod info;
 mod nodes;
+mod output;
 #[cfg(feature = "render")]
 mod render;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use spinney::{Graph, LIBRARY};
+use clap::CommandFactory;
+use spinney::LIBRARY;
 use spinney_pipeline::write_atomically;
 
 pub use arguments::Arguments;
-use arguments::{Command, Evaluation};
+use arguments::Command;
+use evaluation::Evaluation;
 use failure::Failure;
+use output::{print, warn};
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let Some(command) = arguments.command else {
@@ -27,42 +32,21 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         Command::New { name: Some(name), output } => new(&name, output),
         Command::Export { graphs, files, evaluation } => export::run(&graphs, files, &evaluation),
         #[cfg(feature = "render")]
-        Command::Render { graph, picture, evaluation } => render::run(&evaluation.open(&graph)?, &picture),
+        Command::Render { graph, picture, evaluation } => {
+            let graph = evaluation.open(&graph)?;
+            spinney_render::Gpu::guarded(|| render::run(&graph, &picture))?
+        }
         Command::Check { graphs, evaluation } => check(&graphs, &evaluation),
         Command::Info { graph, json, evaluation } => print(&info::describe(&evaluation.open(&graph)?, json)?),
+        Command::Completions { shell } => completions(shell),
         Command::Nodes { kind, json } => print(&nodes::describe(kind.as_deref(), json)?),
     }
 }
 
-impl Evaluation {
-    /// Reads a graph and applies these options to it.
-    fn open(&self, path_or_name: &Path) -> Result<Graph, Failure> {
-        if let Some(threads) = self.threads {
-            // It fails only when an earlier graph has already set the same number.
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().ok();
-        }
-        let mut graph = Graph::open(path_or_name)?;
-        if let Some(seed) = self.seed {
-            graph.set_seed(seed)?;
-        }
-        for (target, value) in &self.set {
-            let refused = |error| Failure::new(format!("{}: --set {target}={value}: {error}", path_or_name.display()));
-            graph.set_from_text(target, value).map_err(refused)?;
-        }
-        Ok(graph)
-    }
-}
-
-/// Writes to standard output. A reader that stops early, such as `head`, is no failure.
-fn print(text: &str) -> Result<(), Failure> {
-    match std::io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
-}
-
-fn warn(graph: &Graph) {
-    graph.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "spinney", &mut script);
+    print(&String::from_utf8_lossy(&script))
 }
 
 fn new(name: &str, output: Option<PathBuf>) -> Result<(), Failure> {
@@ -99,17 +83,10 @@ fn edit(graph: Option<&Path>, evaluation: &Evaluation) -> Result<(), Failure> {
     let changed = evaluation.open(graph)?.document().clone();
     let opened = spinney_pipeline::Opened::find(graph, LIBRARY)?;
     spinney_editor::run(spinney_editor::Launch { opened, changed, is_chosen }, LIBRARY, spinney::THUMBNAILS)
-        .map_err(without_graphics)
+        .map_err(failure::without_graphics)
 }
 
 #[cfg(not(feature = "editor"))]
 fn edit(_: Option<&Path>, _: &Evaluation) -> Result<(), Failure> {
     Err(Failure::usage("this build has no editor; see `spinney --help` for its commands"))
-}
-
-#[cfg(feature = "render")]
-fn without_graphics(cause: impl std::fmt::Display) -> Failure {
-    Failure::new(format!(
-        "{cause}\n`spinney export GRAPH -o plant.glb` needs neither a display nor a graphics adapter."
-    ))
 }

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 use spinney::catalog;
-use spinney_graph::file::literal_ron;
+use spinney_graph::literal_ron;
 use spinney_graph::{Declaration, Literal, Output, Param, Spec, Type};
 
-use super::Failure;
+use super::failure::Failure;
 
 pub fn describe(kind: Option<&str>, as_json: bool) -> Result<String, Failure> {
     let chosen = kind.map(|kind| catalog().find(kind)).transpose().map_err(Failure::new)?;

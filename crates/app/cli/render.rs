@@ -5,14 +5,15 @@ use clap::Args;
 use glam::{Vec3, Vec3Swizzles};
 use image::ImageFormat;
 use spinney::Graph;
-use spinney_core::limits::grouped;
+use spinney_core::grouped;
 use spinney_core::{Bounds, Terrain};
 use spinney_pipeline::{Figure, Form, write_atomically};
 use spinney_render::{
     Camera, Coding, Gpu, GrassLook, GrassStyle, Look, Measure, Moment, Playable, Renderer, Sun, read_texture,
 };
 
-use super::{Failure, without_graphics};
+use super::choice::one_of;
+use super::failure::{Failure, without_graphics};
 
 /// What to draw, and from where.
 #[derive(Args)]
@@ -60,25 +61,14 @@ pub struct Picture {
     #[arg(long, value_name = "N", default_value = "0", value_parser = form, conflicts_with = "skeleton")]
     lod: Form,
     /// How a field is drawn [default: live; exported for a lower level]
-    #[arg(long, value_name = "live|levels|wireframe|exported", value_parser = grass_style)]
+    #[arg(long, value_name = "STYLE", value_parser = one_of(GrassStyle::ALL, GrassStyle::name))]
     grass: Option<GrassStyle>,
     /// What colours the plants on a terrain
-    #[arg(long, value_name = "natural|species|suitability", default_value = "natural", value_parser = coding)]
+    #[arg(long, value_name = "BY", default_value = "natural", value_parser = one_of(Coding::ALL, Coding::name))]
     color: Coding,
     /// Draw internodes and leaves in place of the mesh, coloured by this
-    #[arg(long, value_name = "age|order|light", value_parser = measure, conflicts_with_all = ["time", "bones"])]
+    #[arg(long, value_name = "BY", value_parser = one_of(Measure::ALL, Measure::name), conflicts_with_all = ["time", "bones"])]
     skeleton: Option<Measure>,
-}
-
-fn grass_style(text: &str) -> Result<GrassStyle, &'static str> {
-    GrassStyle::ALL
-        .into_iter()
-        .find(|style| style.name() == text)
-        .ok_or("it must be live, levels, wireframe or exported")
-}
-
-fn coding(text: &str) -> Result<Coding, &'static str> {
-    Coding::ALL.into_iter().find(|coding| coding.name() == text).ok_or("it must be natural, species or suitability")
 }
 
 fn point(text: &str) -> Result<Vec3, &'static str> {
@@ -92,10 +82,6 @@ fn form(text: &str) -> Result<Form, &'static str> {
     } else {
         text.parse().map(Form::Level).map_err(|_| "it must be a level's number, or all")
     }
-}
-
-fn measure(text: &str) -> Result<Measure, &'static str> {
-    Measure::ALL.into_iter().find(|measure| measure.name() == text).ok_or("it must be age, order or light")
 }
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {

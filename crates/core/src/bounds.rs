@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::{Vec3, Vec3A, Vec4};
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +21,25 @@ impl Bounds {
 
     /// The smallest box around `points`.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { min: point, max: point }))
+        let widened = |(min, max): (Vec3A, Vec3A), point: Vec3| (min.min(point.into()), max.max(point.into()));
+        let (min, max) = points.into_iter().fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), widened);
+        Self { min: min.into(), max: max.into() }
+    }
+
+    /// The same for a list, four points at a time.
+    pub fn of(points: &[Vec3]) -> Self {
+        let (fours, rest) = points.as_chunks::<4>();
+        let (mut min, mut max) = ([Vec4::INFINITY; 3], [Vec4::NEG_INFINITY; 3]);
+        for four in fours {
+            for (at, numbers) in bytemuck::cast::<_, [Vec4; 3]>(*four).into_iter().enumerate() {
+                (min[at], max[at]) = (min[at].min(numbers), max[at].max(numbers));
+            }
+        }
+        let [min, max] = [min, max].map(bytemuck::cast::<_, [Vec3; 4]>);
+        min.into_iter()
+            .zip(max)
+            .map(|(min, max)| Self { min, max })
+            .fold(Self::around(rest.iter().copied()), Self::union)
     }
 
     /// The smallest box around both.

@@ -27,6 +27,11 @@ impl Collider {
         self.ends[0].distance(self.ends[1])
     }
 
+    /// As a capsule: its radius, and its height from end to end.
+    pub fn capsule(&self) -> (f32, f32) {
+        (self.radii[0], self.length() + 2.0 * self.radii[0])
+    }
+
     /// Takes Y to its axis.
     pub fn rotation(&self) -> Quat {
         Quat::from_rotation_arc(Vec3::Y, (self.ends[1] - self.ends[0]).normalize_or(Vec3::Y)).normalize()

@@ -1,4 +1,4 @@
-use crate::limits::grouped;
+use crate::count::grouped;
 
 /// Why a piece of a plant could not be made.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -18,6 +18,9 @@ pub enum Error {
         /// What the user can lower.
         lower: String,
     },
+    /// A fault in Spinney, with the words of its panic.
+    #[error("internal error: {0}")]
+    Internal(String),
     /// Anything else, in words for the user.
     #[error("{0}")]
     Invalid(String),

@@ -1,4 +1,4 @@
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Mat3, Vec3, Vec3A};
 
 /// A place and orientation on a stem. In its own axes X is the side and Y is the heading.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,13 +32,13 @@ impl Frame {
     }
 
     /// The same frame facing along `direction`, with its side turned as little as possible.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn facing(self, direction: Vec3) -> Self {
-        let heading = direction.normalize_or(self.heading);
-        let side = self.side - heading * self.side.dot(heading);
+        let (heading, side) = (Vec3A::from(direction).normalize_or(self.heading.into()), Vec3A::from(self.side));
+        let side = side - heading * side.dot_into_vec(heading);
         // A side that has swung onto the heading is mostly rounding error.
         let side = if side.length_squared() > 1e-6 { side / side.length() } else { heading.any_orthonormal_vector() };
-        Self { heading, side, ..self }
+        Self { heading: heading.into(), side: side.into(), ..self }
     }
 }

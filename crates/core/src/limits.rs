@@ -19,6 +19,10 @@ pub const INSTANCES: Limit = Limit { most: 10_000_000, unit: "instances" };
 pub const INTERNODES: Limit = Limit { most: 2_000_000, unit: "internodes" };
 /// The width or height of an image.
 pub const IMAGE_SIDE: Limit = Limit { most: 16_384, unit: "pixels a side" };
+/// The pixels of a heightmap.
+pub const HEIGHTS: Limit = Limit { most: 8193 * 8193, unit: "heights in one heightmap" };
+/// The size of an image, a mesh or a terrain on disk.
+pub const FILE_BYTES: Limit = Limit { most: 2 << 30, unit: "bytes in one file" };
 /// Nodes in one graph.
 pub const NODES: Limit = Limit { most: 10_000, unit: "nodes" };
 /// Graphs used as nodes within one another.
@@ -38,14 +42,4 @@ impl Limit {
         }
         Err(Error::TooLarge { unit: self.unit, asked, most: self.most, lower: lower.into() })
     }
-}
-
-/// A count as people read it: `20,000,000`.
-pub fn grouped(count: f64) -> String {
-    if count >= 1e15 {
-        return format!("{count:.1e}");
-    }
-    let digits = format!("{count:.0}");
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
 }

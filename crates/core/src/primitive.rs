@@ -85,6 +85,16 @@ impl Primitive {
         primitives.iter().map(area).sum()
     }
 
+    /// For each vertex, the way that its triangles face, by their area and at no particular length.
+    pub fn facings(positions: &[Vec3], triangles: &[[u32; 3]]) -> Vec<Vec3> {
+        let mut facings = vec![Vec3::ZERO; positions.len()];
+        for triangle in triangles {
+            let [a, b, c] = triangle.map(|corner| positions[corner as usize]);
+            triangle.iter().for_each(|&corner| facings[corner as usize] += (b - a).cross(c - a));
+        }
+        facings
+    }
+
     /// The box around all.
     pub fn bounds_of(primitives: &[Self]) -> Bounds {
         primitives.iter().map(|primitive| primitive.bounds).fold(Bounds::EMPTY, Bounds::union)

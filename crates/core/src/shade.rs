@@ -1,6 +1,6 @@
 //! How much of the sky reaches each place in and under a plant.
 
-use glam::{IVec3, Vec3};
+use glam::{IVec3, Mat4, Vec3, Vec3A, Vec4};
 
 use crate::Bounds;
 
@@ -24,9 +24,11 @@ const RAYS: [([i32; 3], f32); 13] = [
 /// A grid of the share of open sky. X runs fastest, then Y.
 #[derive(Debug)]
 pub struct Shade {
-    origin: Vec3,
+    origin: Vec3A,
     cell: f32,
     size: IVec3,
+    /// The size again.
+    sides: Vec3A,
     open: Vec<f32>,
 }
 
@@ -38,11 +40,12 @@ impl Shade {
         let cell = bounds.size().max_element().max(1e-3) / cells as f32;
         let size = (bounds.size() / cell).as_ivec3() + 5;
         let centre = if bounds.is_empty() { Vec3::ZERO } else { bounds.centre() };
-        let mut grid = Self { origin: centre - size.as_vec3() * cell / 2.0, cell, size, open: Vec::new() };
+        let sides = size.as_vec3a();
+        let mut grid = Self { origin: Vec3A::from(centre) - sides * cell / 2.0, cell, size, sides, open: Vec::new() };
         let mut areas = vec![0.0; size.element_product() as usize];
-        for (place, area) in obstacles {
-            areas[grid.offset(((place - grid.origin) / cell).as_ivec3().clamp(IVec3::ONE, size - 2)) as usize] += area;
-        }
+        obstacles.into_iter().for_each(|(place, area)| {
+            areas[grid.index(grid.in_cells(place).max(Vec3A::ONE).min(sides - 2.0).floor())] += area;
+        });
         let clearness: Vec<f32> = areas.into_iter().map(|area: f32| 1.0 / (1.0 + area / (cell * cell))).collect();
         grid.open = grid.open_sky(&clearness);
         grid
@@ -50,7 +53,7 @@ impl Shade {
 
     /// The box that the grid covers.
     pub fn bounds(&self) -> Bounds {
-        Bounds { min: self.origin, max: self.origin + self.size.as_vec3() * self.cell }
+        Bounds { min: self.origin.into(), max: (self.origin + self.sides * self.cell).into() }
     }
 
     /// Its cells along each axis, and their values.
@@ -59,22 +62,38 @@ impl Shade {
     }
 
     /// The share of the sky that `place` sees, and the way in which that rises, for each cell's width.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, place: Vec3) -> (f32, Vec3) {
-        let within = ((place - self.origin) / self.cell - 0.5).clamp(Vec3::ZERO, self.size.as_vec3() - 1.001);
-        let (corner, share) = (within.as_ivec3(), within - within.as_ivec3().as_vec3());
-        let mix = |from: f32, to: f32, share: f32| from + (to - from) * share;
-        let edge = |y: i32, z: i32| {
-            let first = self.offset(corner + IVec3::new(0, y, z)) as usize;
-            (mix(self.open[first], self.open[first + 1], share.x), self.open[first + 1] - self.open[first])
+        let within = (self.in_cells(place) - 0.5).max(Vec3A::ZERO).min(self.sides - 1.001);
+        let (corner, row) = (within.floor(), self.size.x as usize);
+        let (Vec3 { x, y, z }, first) = ((within - corner).into(), self.index(corner));
+        let face = |first: usize| {
+            let cells = &self.open[first..first + row + 2];
+            Vec4::new(cells[0], cells[1], cells[row], cells[row + 1])
         };
-        let face = |z: i32| {
-            let (low, high) = (edge(0, z), edge(1, z));
-            Vec3::new(mix(low.1, high.1, share.y), high.0 - low.0, mix(low.0, high.0, share.y))
-        };
-        let (near, far) = (face(0), face(1));
-        let blended = near.lerp(far, share.z);
-        (blended.z, blended.with_z(far.z - near.z))
+        let (near, far) = (face(first), face(first + row * self.size.y as usize));
+        let (across, up) = (Vec4::new(1.0 - x, x, 1.0 - x, x), Vec4::new(1.0 - y, 1.0 - y, y, y));
+        let (rise, blended) = (far - near, near + (far - near) * z);
+        let terms = Mat4::from_cols(
+            blended * up * Vec4::new(-1.0, 1.0, -1.0, 1.0),
+            blended * across * Vec4::new(-1.0, -1.0, 1.0, 1.0),
+            rise * across * up,
+            blended * across * up,
+        )
+        .transpose();
+        let sums = terms.x_axis + terms.y_axis + terms.z_axis + terms.w_axis;
+        (sums.w, sums.truncate())
+    }
+
+    #[inline(always)]
+    fn in_cells(&self, place: Vec3) -> Vec3A {
+        (Vec3A::from(place) - self.origin) * (1.0 / self.cell)
+    }
+
+    /// Of a cell that is given in whole numbers.
+    #[inline(always)]
+    fn index(&self, cell: Vec3A) -> usize {
+        (cell.x + self.sides.x * (cell.y + self.sides.y * cell.z)) as i32 as usize
     }
 
     #[inline]

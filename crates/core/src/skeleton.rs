@@ -49,3 +49,10 @@ pub struct Skeleton {
     /// The order of its last branches.
     pub highest_order: u32,
 }
+
+impl Skeleton {
+    /// Memory held, in bytes.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.internodes[..]) + size_of_val(&self.leaves[..])
+    }
+}

@@ -1,7 +1,5 @@
 use glam::Vec2;
 
-use crate::{Bounds, Plant};
-
 /// What the wind shaders are told.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Wind {
@@ -13,14 +11,6 @@ pub struct Wind {
     pub gusts: f32,
     /// Swings of the trunk in a second. Branches swing at multiples of it.
     pub pace: f32,
-}
-
-impl Wind {
-    /// The usual pace of a plant: slower as it is taller, as a pendulum's is.
-    pub fn pace_of(plant: &Plant) -> f32 {
-        let points = plant.parts().iter().flat_map(|part| &part.body.points);
-        0.9 / (Bounds::around(points.map(|point| point.position)).size().y + 1.0).sqrt()
-    }
 }
 
 /// How far a plant gives to the wind. One is usual for each.

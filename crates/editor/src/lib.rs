@@ -15,6 +15,7 @@ mod layout;
 mod live;
 mod palette;
 mod picker;
+mod porter;
 mod progress;
 mod prompt;
 mod recovery;

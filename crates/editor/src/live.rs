@@ -1,20 +1,18 @@
 //! The editor's end of the worker: sends it documents, and takes in pictures and reports.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use egui::{ColorImage, TextureHandle};
-use spinney_core::{Asset, Digest, Plant};
+use spinney_core::{Asset, Plant};
 use spinney_graph::{Document, Problem};
-use spinney_pipeline::{Aids, Figure, Form, Grower, NodeReport, Progress, Update, Wish, Worker};
-use spinney_render::{Guides, Uploaded, Uploader};
+use spinney_pipeline::{Figure, Form, Grower, NodeReport, Progress, Update, Wish, Worker};
+use spinney_render::Uploader;
 
+use crate::porter::{Porter, Sent, Thumbnails};
 use crate::session::Session;
-use crate::textures;
 
 pub type Reports = BTreeMap<String, NodeReport>;
-type Thumbnails = BTreeMap<String, TextureHandle>;
 
 /// The last good picture, in numbers.
 #[derive(Default)]
@@ -24,67 +22,6 @@ pub struct Shown {
     pub plant: Option<Arc<Plant>>,
     pub legend: Option<String>,
     pub time: Duration,
-}
-
-/// What has gone to the graphics adapter with an update.
-#[derive(Default)]
-pub struct Sent {
-    pub model: Option<Uploaded>,
-    pub guides: Option<Guides>,
-    thumbnails: Option<Thumbnails>,
-}
-
-/// Sends things to the adapter on the worker's thread, each once.
-struct Porter {
-    ctx: egui::Context,
-    models: Uploader,
-    guides: Uploader,
-    last_figure: Figure,
-    thumbnails: HashMap<Digest, TextureHandle>,
-}
-
-impl Porter {
-    fn carry(&mut self, update: &Update) -> Sent {
-        match update {
-            Update::Picture(picture) => {
-                let figure = picture.figure.as_ref().ok().filter(|figure| !figure.is(&self.last_figure));
-                let model = figure.map(|figure| {
-                    self.last_figure = figure.clone();
-                    match figure {
-                        Figure::Model(model) => self.models.upload(model),
-                        Figure::Skeleton(skeleton) => self.models.upload_skeleton(skeleton),
-                    }
-                });
-                Sent { model, ..Sent::default() }
-            }
-            Update::Aids(aids) => {
-                let reference = aids.reference.as_ref().and_then(|organ| organ.variants.first()?.first());
-                Sent {
-                    model: None,
-                    guides: Some(self.guides.upload_guides(&aids.lit, reference)),
-                    thumbnails: Some(self.thumbnails(aids)),
-                }
-            }
-            Update::Reports(_) | Update::Levels(_) => Sent::default(),
-        }
-    }
-
-    fn thumbnails(&mut self, aids: &Aids) -> Thumbnails {
-        let known = std::mem::take(&mut self.thumbnails);
-        let textures = aids.thumbnails.iter().map(|(id, image)| {
-            let pixels = || {
-                ColorImage::from_rgba_unmultiplied(
-                    image.size().map(|side| side as usize),
-                    image.texels().as_flattened(),
-                )
-            };
-            let texture =
-                known.get(&image.digest()).cloned().unwrap_or_else(|| textures::load(&self.ctx, id, pixels()));
-            self.thumbnails.insert(image.digest(), texture.clone());
-            (id.clone(), texture)
-        });
-        textures.collect()
-    }
 }
 
 pub struct Live {
@@ -108,14 +45,13 @@ pub struct Live {
 }
 
 impl Live {
-    pub fn new(ctx: &egui::Context, grower: Arc<Grower>, [models, guides]: [Uploader; 2]) -> Self {
-        let mut porter =
-            Porter { ctx: ctx.clone(), models, guides, last_figure: Figure::default(), thumbnails: HashMap::new() };
+    pub fn new(ctx: &egui::Context, grower: Arc<Grower>, uploaders: [Uploader; 2]) -> Self {
+        let (mut porter, ctx) = (Porter::new(ctx, uploaders), ctx.clone());
         let (outbox, inbox) = mpsc::channel();
-        let worker = Worker::spawn(grower, move |job, update| {
-            let sent = porter.carry(&update);
+        let worker = Worker::spawn(grower, move |job, mut update| {
+            let sent = porter.carry(&mut update);
             outbox.send((job, update, sent)).ok();
-            porter.ctx.request_repaint();
+            ctx.request_repaint();
         });
         let (submitted, [jobs, pictured, answered, settled], asset, shown, failure, is_stopped, reports, thumbnails) =
             Default::default();

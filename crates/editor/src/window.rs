@@ -9,7 +9,7 @@ use spinney_render::Gpu;
 use crate::settings::Settings;
 use crate::{Editor, Host, Launch, Thumbnails};
 
-/// Why the window did not open.
+/// Why the window did not open, or did not stay open.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// There is no desktop to open it on.
@@ -18,6 +18,9 @@ pub enum Error {
     /// There is nothing to draw it with.
     #[error(transparent)]
     Graphics(#[from] spinney_render::Error),
+    /// It could not go on, as when the graphics adapter is lost.
+    #[error("the editor had to stop: {0}\nStart it again, and it will offer your unsaved edits back.")]
+    Stopped(String),
     /// Anything else.
     #[error("the editor's window failed: {0}")]
     Other(String),
@@ -46,11 +49,13 @@ pub fn run(launch: Launch, library: Library, thumbnails: Thumbnails) -> Result<(
         // Some window managers ignore the request until the window is there.
         creation.egui_ctx.send_viewport_cmd(egui::ViewportCommand::Maximized(is_maximised));
         let state = creation.wgpu_render_state.as_ref().ok_or("it has no wgpu device")?;
-        let gpu = Gpu { device: state.device.clone(), queue: state.queue.clone(), info: state.adapter.get_info() };
+        let gpu = Gpu::new(state.device.clone(), state.queue.clone(), state.adapter.get_info());
         let host = Host { gpu, painter: state.renderer.clone(), library, thumbnails, system_dialogs: true, home };
         Ok(Box::new(Editor::new(&creation.egui_ctx, host, launch)))
     };
-    eframe::run_native("Spinney", options, Box::new(create)).map_err(|error| match error {
+    // Unwinding drops the editor, which writes its unsaved edits aside.
+    let ended = spinney_core::caught(|| eframe::run_native("Spinney", options, Box::new(create)));
+    ended.map_err(Error::Stopped)?.map_err(|error| match error {
         eframe::Error::WinitEventLoop(_) => Error::NoDisplay,
         eframe::Error::Wgpu(eframe::egui_wgpu::WgpuError::RequestDeviceError(refusal)) => {
             Error::Graphics(refusal.into())

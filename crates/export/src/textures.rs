@@ -1,10 +1,11 @@
 //! Pictures as PNG, and the names of their files.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
+use parking_lot::Mutex;
 use spinney_core::{Digest, Image, Material};
 
 use crate::Error;
@@ -17,7 +18,7 @@ pub struct Textures(Mutex<HashMap<Digest, Arc<OnceLock<Encoded>>>>);
 
 impl Textures {
     pub(crate) fn png(&self, image: &Image, owner: &Material) -> Result<Arc<[u8]>, Error> {
-        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(image.digest()).or_default().clone();
+        let known = || self.0.lock().entry(image.digest()).or_default().clone();
         let slot = if owner.individual { Arc::default() } else { known() };
         let encoded = slot.get_or_init(|| png(image).map(Arc::from).map_err(|error| error.to_string()));
         encoded.clone().map_err(Error::Texture)

@@ -8,6 +8,7 @@ pub mod eval;
 pub mod file;
 mod literal;
 mod mark;
+mod notation;
 mod problem;
 mod wire;
 
@@ -15,5 +16,6 @@ pub use declare::{Catalog, Category, Declaration, Handle, Output, Param, Spec, T
 pub use document::{Annotation, Document, Edit, Graft, History, Node, Position, Seeding, Shelf, free_name};
 pub use literal::{Literal, Shape};
 pub use mark::Mark;
+pub use notation::literal_ron;
 pub use problem::{LineColumn, Problem, unknown};
 pub use wire::{Value, WireType};

@@ -1,5 +1,6 @@
 //! Allocates a primitive's buffers and has batches fill them in parallel.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::zeroed_vec;
@@ -53,11 +54,14 @@ impl Sink for Size {
 pub trait Batch: Send + Sync {
     fn size(&self) -> Size;
 
+    /// The index of the first stem that it reads.
+    fn first_stem(&self) -> usize;
+
     /// Writes exactly [`Batch::size`].
     fn write(&self, writer: &mut Writer<'_>);
 }
 
-/// The unwritten remainder of a run of a primitive's buffers.
+/// One batch's run of a primitive's buffers.
 pub struct Writer<'a> {
     pub positions: &'a mut [Vec3],
     normals: &'a mut [Vec3],
@@ -67,71 +71,67 @@ pub struct Writer<'a> {
     pub gives: &'a mut [Give],
     skins: &'a mut [Skin],
     pub closings: &'a mut [Vec3],
+    /// Those that are yet to be written.
     triangles: &'a mut [[u32; 3]],
     body: &'a Body,
     pub motion: &'a Motion,
-    pub next_vertex: u32,
-    bounds: Bounds,
+    /// The index in the primitive of its first vertex.
+    first: u32,
+    /// How many vertices it has written.
+    pub written: usize,
 }
 
-#[inline]
+/// Takes `count` from the front of a list, or none from one that is not in use.
+#[inline(always)]
 fn take<'a, T>(slice: &mut &'a mut [T], count: usize) -> &'a mut [T] {
-    let (head, tail) = std::mem::take(slice).split_at_mut(count);
-    *slice = tail;
-    head
-}
-
-#[inline]
-fn take_any<'a, T>(slice: &mut &'a mut [T], count: usize) -> &'a mut [T] {
-    take(slice, count.min(slice.len()))
+    slice.split_off_mut(..count).unwrap_or_default()
 }
 
 impl Writer<'_> {
-    /// Writes as [`Sink::vertices`] does, and gives what it wrote.
-    #[inline]
-    pub fn run(&mut self, count: usize, hold: Hold, mut vertex: impl FnMut(usize) -> Vertex) -> Self {
-        let run = self.split_off(Size { vertices: count, triangles: 0 });
-        for index in 0..count {
-            let Vertex { position, normal, uv, tint } = vertex(index);
-            (run.positions[index], run.normals[index], run.uvs[index], run.tints[index]) = (position, normal, uv, tint);
-            self.bounds = self.bounds.union(Bounds { min: position, max: position });
-        }
-        if let Some(gives) = &self.motion.gives {
-            run.gives.fill(gives.at(self.body, hold));
-        }
-        if let Some(bands) = &self.motion.bands {
-            run.skins.fill(bands.skin(hold));
-        }
-        run
-    }
-
-    #[inline]
     fn split_off(&mut self, size: Size) -> Self {
-        self.next_vertex += size.vertices as u32;
+        self.first += size.vertices as u32;
         Self {
             positions: take(&mut self.positions, size.vertices),
             normals: take(&mut self.normals, size.vertices),
             uvs: take(&mut self.uvs, size.vertices),
             tints: take(&mut self.tints, size.vertices),
-            gives: take_any(&mut self.gives, size.vertices),
-            skins: take_any(&mut self.skins, size.vertices),
-            closings: take_any(&mut self.closings, size.vertices),
+            gives: take(&mut self.gives, size.vertices),
+            skins: take(&mut self.skins, size.vertices),
+            closings: take(&mut self.closings, size.vertices),
             triangles: take(&mut self.triangles, size.triangles),
-            body: self.body,
-            motion: self.motion,
-            next_vertex: self.next_vertex - size.vertices as u32,
-            bounds: Bounds::EMPTY,
+            first: self.first - size.vertices as u32,
+            ..*self
+        }
+    }
+
+    fn hold(&mut self, run: Range<usize>, hold: Hold) {
+        if let Some(gives) = &self.motion.gives {
+            self.gives[run.clone()].fill(gives.at(self.body, hold));
+        }
+        if let Some(bands) = &self.motion.bands {
+            self.skins[run].fill(bands.skin(hold));
         }
     }
 }
 
 impl Sink for Writer<'_> {
-    #[inline]
-    fn vertices(&mut self, count: usize, hold: Hold, vertex: impl FnMut(usize) -> Vertex) -> u32 {
-        self.run(count, hold, vertex).next_vertex
+    #[inline(always)]
+    fn vertices(&mut self, count: usize, hold: Hold, mut vertex: impl FnMut(usize) -> Vertex) -> u32 {
+        let from = self.written;
+        let (positions, normals) = (&mut self.positions[from..][..count], &mut self.normals[from..][..count]);
+        let (uvs, tints) = (&mut self.uvs[from..][..count], &mut self.tints[from..][..count]);
+        for index in 0..count {
+            let Vertex { position, normal, uv, tint } = vertex(index);
+            (positions[index], normals[index], uvs[index], tints[index]) = (position, normal, uv, tint);
+        }
+        if !(self.gives.is_empty() && self.skins.is_empty()) {
+            self.hold(from..from + count, hold);
+        }
+        self.written += count;
+        self.first + from as u32
     }
 
-    #[inline]
+    #[inline(always)]
     fn triangles(&mut self, count: usize, mut triangle: impl FnMut(u32) -> [u32; 3]) {
         take(&mut self.triangles, count).iter_mut().zip(0..).for_each(|(slot, index)| *slot = triangle(index));
     }
@@ -159,15 +159,32 @@ pub fn build(
         ..Primitive::new(material)
     };
     let Primitive { positions, normals, uvs, tints, gives, skins, closings, triangles, .. } = &mut primitive;
-    let (next_vertex, bounds) = (0, Bounds::EMPTY);
-    let mut whole =
-        Writer { positions, normals, uvs, tints, gives, skins, closings, triangles, body, motion, next_vertex, bounds };
-    let writers: Vec<Writer<'_>> = sizes.into_iter().map(|size| whole.split_off(size)).collect();
-    let written = batches.par_iter().zip(writers).map(|(batch, mut writer)| {
+
+    let mut whole = Writer {
+        positions,
+        normals,
+        uvs,
+        tints,
+        gives,
+        skins,
+        closings,
+        triangles,
+        body,
+        motion,
+        first: 0,
+        written: 0,
+    };
+    let mut jobs = Vec::from_iter(batches.iter().zip(sizes.into_iter().map(|size| whole.split_off(size))));
+    // The variants of a leaf lie on the same stems, which are then read from memory only once.
+    jobs.sort_by_key(|(batch, _)| batch.first_stem());
+    let written = jobs.into_par_iter().map(|(batch, mut writer)| {
         cancel.check()?;
         batch.write(&mut writer);
-        debug_assert!(writer.positions.is_empty() && writer.triangles.is_empty(), "a batch wrote less than its size");
-        Ok(writer.bounds)
+        debug_assert!(
+            writer.written == writer.positions.len() && writer.triangles.is_empty(),
+            "a batch wrote less than its size"
+        );
+        Ok(Bounds::of(writer.positions))
     });
     primitive.bounds = written.collect::<Result<Vec<_>, Error>>()?.into_iter().fold(Bounds::EMPTY, Bounds::union);
     Ok(primitive)

@@ -12,6 +12,7 @@ mod motion;
 mod organs;
 mod raster;
 mod ribbon;
+mod rig;
 mod rings;
 mod skeleton;
 pub mod specimen;
@@ -70,7 +71,7 @@ impl Prepared {
         let flexures = || flex.map(|flex| Flexure::of(source, flex)).unwrap_or_default();
         let ((mut body, flexures), mut motion) = (rayon::join(|| rings::ringed(source), flexures), Motion::default());
         let rig = scene.rigging.map(|rigging| {
-            let (banded, bands, rig) = motion::rigged(&body, rigging);
+            let (banded, bands, rig) = rig::rigged(&body, rigging);
             (body, motion.bands, motion.opens) = (banded, Some(bands), rigging.grow.is_some());
             rig
         });

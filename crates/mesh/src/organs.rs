@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use glam::{Mat3A, Vec3, Vec3A};
-use spinney_core::plant::{Anchor, OrganSet};
-use spinney_core::{Build, Key, Material, Primitive, Tint};
+use spinney_core::plant::{Anchor, OrganSet, Point};
+use spinney_core::{Build, Key, Material, Primitive};
 
 use crate::batch::{BATCH_VERTICES, Batch, Sink, Size, Vertex, Writer};
 use crate::motion::{Gives, Hold};
@@ -52,62 +52,77 @@ impl Batch for OrganBatch<'_> {
         Size { vertices: count * self.piece.positions.len(), triangles: count * self.piece.triangles.len() }
     }
 
-    fn write(&self, writer: &mut Writer<'_>) {
-        let (body, piece) = (self.stems.body, self.piece);
-        let organ_give = writer.motion.gives.as_ref().map(|gives| gives.of_organs(self.set));
-        for anchor in self.anchors {
-            let stem = &body.stems[anchor.stem as usize];
-            let point = body.point_at(stem, anchor.place);
-            let axes = Mat3A::from(point.frame(stem.mirrored).axes()) * Mat3A::from_quat(anchor.rotation);
-            // Out to the bark on the side that it points to, and never past it.
-            let outward = Vec3::from(axes.y_axis).reject_from_normalized(point.heading);
-            let offset = self.stems.tube(anchor.stem as usize).map_or(Vec3::ZERO, |tube| {
-                // On the tip: out along the cone that any end holds.
-                let onward = if anchor.place < 1.0 {
-                    0.0
-                } else {
-                    (1.0 - outward.length()).copysign(Vec3::from(axes.y_axis).dot(point.heading)).max(0.0)
-                        * tube.overhang()
-                };
-                outward * tube.reach(&point, outward) + point.heading * onward
-            });
-            let (base, scaled) = (Vec3A::from(point.position + offset), axes * (anchor.scale * self.set.scale));
-            // The face that looks out of the canopy is the one whose normals count.
-            let (bend, own_share) =
-                (Vec3A::from(anchor.outward), (1.0 - anchor.outward.length()).copysign(anchor.outward.z));
-            let factors = anchor.tint.factors();
+    fn first_stem(&self) -> usize {
+        self.anchors[0].stem as usize
+    }
 
-            let run =
-                writer.run(piece.positions.len(), Hold { stem: anchor.stem, distance: point.distance }, |vertex| {
-                    let normal = Vec3A::from(piece.normals[vertex]);
-                    let normal = if self.bent { (normal * own_share + bend).normalize_or(normal) } else { normal };
-                    Vertex {
-                        position: (base + scaled * Vec3A::from(piece.positions[vertex])).into(),
-                        normal: (axes * normal).into(),
-                        uv: piece.uvs[vertex],
-                        tint: if piece.tint(vertex) == Tint::NONE {
-                            anchor.tint
-                        } else {
-                            piece.tint(vertex).times(factors)
-                        },
-                    }
-                });
-            let (first, lives) = (run.next_vertex, !body.style_of(stem).inert);
+    fn write(&self, writer: &mut Writer<'_>) {
+        let (body, piece, count) = (self.stems.body, self.piece, self.piece.positions.len());
+        let organ_give = writer.motion.gives.as_ref().map(|gives| gives.of_organs(self.set));
+        let is_even = piece.tints.iter().all(|&tint| tint == piece.tint(0));
+        let (positions, normals, uvs) = (&piece.positions[..], &piece.normals[..count], &piece.uvs[..count]);
+        let points = body.points_at(self.anchors.iter().map(|anchor| (anchor.stem, anchor.place)));
+        let seats = || self.anchors.iter().zip(&points);
+        let all_axes = Vec::from_iter(seats().map(|(anchor, point)| self.axes(anchor, point)));
+        let bases =
+            Vec::from_iter(seats().zip(&all_axes).map(|((anchor, point), axes)| self.base(anchor, point, axes.y_axis)));
+        for (((anchor, point), &axes), base) in seats().zip(&all_axes).zip(bases) {
+            let (stem, scale) = (&body.stems[anchor.stem as usize], anchor.scale * self.set.scale);
+            let (scaled, bend) = (axes * scale, Vec3A::from(anchor.outward));
+            // The face that looks out of the canopy is the one whose normals count.
+            let own_share = if self.bent { (1.0 - bend.length()).copysign(bend.z) } else { 1.0 };
+            let tint = piece.tint(0).and(anchor.tint);
+            let first = writer.vertices(count, Hold { stem: anchor.stem, distance: point.distance }, |vertex| {
+                let normal = Vec3A::from(normals[vertex]);
+                let normal = if self.bent { (normal * own_share + bend).normalize_or(normal) } else { normal };
+                Vertex {
+                    position: (base + scaled * Vec3A::from(positions[vertex])).into(),
+                    normal: (axes * normal).into(),
+                    uv: uvs[vertex],
+                    tint: if is_even { tint } else { piece.tint(vertex).and(anchor.tint) },
+                }
+            });
+            let (from, lives) = (writer.written - count, !body.style_of(stem).inert);
             if let Some(organ_give) = organ_give.as_ref().filter(|_| lives) {
-                let scale = anchor.scale * self.set.scale;
                 let own = organ_give(Key(stem.id.0).with((anchor.place + anchor.rotation.x).to_bits().into()), scale);
-                for (give, &position) in run.gives.iter_mut().zip(&piece.positions) {
+                for (give, &position) in writer.gives[from..].iter_mut().zip(positions) {
                     let lever = Gives::lever(position) * scale;
                     give.iter_mut().zip(own).for_each(|(give, own)| *give += own * lever);
                 }
             }
-            for (closing, &position) in run.closings.iter_mut().zip(&*run.positions).filter(|_| lives) {
-                *closing = (Vec3::from(base) - position) * (1.0 - BUD);
+            if writer.motion.opens && lives {
+                for (closing, &position) in writer.closings[from..][..count].iter_mut().zip(&writer.positions[from..]) {
+                    *closing = (Vec3::from(base) - position) * (1.0 - BUD);
+                }
             }
             writer.triangles(piece.triangles.len(), |index| {
                 let [a, b, c] = piece.triangles[index as usize];
-                if stem.mirrored { [a, c, b] } else { [a, b, c] }.map(|corner| first + corner)
+                if stem.mirrored { [first + a, first + c, first + b] } else { [first + a, first + b, first + c] }
             });
         }
+    }
+}
+
+impl OrganBatch<'_> {
+    /// An organ's axes. `point` is its place on its stem.
+    #[inline(always)]
+    fn axes(&self, anchor: &Anchor, point: &Point) -> Mat3A {
+        let (side, heading) = (Vec3A::from(point.side), Vec3A::from(point.heading));
+        let handedness = if self.stems.body.stems[anchor.stem as usize].mirrored { -1.0 } else { 1.0 };
+        Mat3A::from_cols(side, heading, side.cross(heading) * handedness) * Mat3A::from_quat(anchor.rotation)
+    }
+
+    /// Where its stalk starts: out at the bark on the side that it points to, and never past that.
+    #[inline(always)]
+    fn base(&self, anchor: &Anchor, point: &Point, midrib: Vec3A) -> Vec3A {
+        let (seat, heading) = (Vec3A::from(point.position), Vec3A::from(point.heading));
+        let Some(tube) = self.stems.tube(anchor.stem as usize) else { return seat };
+        let (outward, overhang) = (midrib.reject_from_normalized(heading), tube.overhang());
+        let base = seat + outward * tube.reach(point, outward.into());
+        if overhang == 0.0 || anchor.place < 1.0 {
+            return base;
+        }
+        // On the tip: out along the cone that any end holds.
+        base + heading * ((1.0 - outward.length()).copysign(midrib.dot(heading)).max(0.0) * overhang)
     }
 }

@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use spinney_core::plant::Body;
 use spinney_core::{Build, Material};
 
 use crate::batch::{BATCH_VERTICES, Batch, Sink, Size, Writer};
 use crate::ribbon;
-use crate::tube::{Collar, Tube};
+use crate::tube::{self, Collar, Tube};
 
 /// A body, with what each stem must know of its neighbours.
 pub struct Stems<'a> {
@@ -17,6 +18,8 @@ pub struct Stems<'a> {
     shown: &'a [bool],
     /// Whether a tube continues it.
     continued: Vec<bool>,
+    /// Whether its last point is the apex of its tube.
+    ends_in_apex: Vec<bool>,
     /// Metres of stem between the ground and its base, so that bark runs on through forks.
     base_distance: Vec<f32>,
 }
@@ -37,11 +40,13 @@ impl<'a> Stems<'a> {
                 base_distance[index] = base_distance[parent] + at.place * body.tip_of(&body.stems[parent]).distance;
             }
         }
-        Self { body, shown, continued, base_distance }
+        let ends = body.stems.par_iter().zip(&continued).with_min_len(2048);
+        let ends_in_apex = ends.map(|(stem, &continued)| !continued && tube::narrows_to_apex(body, stem)).collect();
+        Self { body, shown, continued, ends_in_apex, base_distance }
     }
 
     /// The stem at `index` as a tube, unless it is a ribbon.
-    #[inline]
+    #[inline(always)]
     pub fn tube(&self, index: usize) -> Option<Tube<'a>> {
         let (body, stem) = (self.body, &self.body.stems[index]);
         let style = body.style_of(stem);
@@ -52,6 +57,7 @@ impl<'a> Stems<'a> {
             style,
             points: body.points_of(stem),
             continued: self.continued[index],
+            ends_in_apex: self.ends_in_apex[index],
         })
     }
 
@@ -127,6 +133,10 @@ impl Batch for StemBatch<'_> {
         let mut size = Size::default();
         self.describe(&mut size);
         size
+    }
+
+    fn first_stem(&self) -> usize {
+        self.range.start
     }
 
     fn write(&self, writer: &mut Writer<'_>) {

@@ -3,9 +3,9 @@
 use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3};
-use spinney_core::Curve;
+use spinney_core::{Curve, ramp};
 
-use crate::paint::{Paint, Tiling, ramp};
+use crate::paint::{Paint, Tiling};
 
 /// Half the width of the stalk, and of the midrib where it begins.
 pub const RIB: f32 = 0.011;

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
-use rayon::prelude::*;
-use spinney_core::plant::{Body, Point, Reliance, Stem};
+use glam::{Vec3, Vec3A};
+use spinney_core::plant::{Body, Point, Reliance, Stem, by_stem};
 use spinney_core::{Cancel, Error, Field, Frame, Key, Plant, Site};
 use spinney_graph::eval::Failure;
 
@@ -12,8 +11,8 @@ use spinney_graph::eval::Failure;
 pub const LEAST_RADIUS: f32 = 1e-4;
 pub const LEAST_LENGTH: f32 = 1e-3;
 
-/// About the points that one thread takes at a time.
-const BATCH_POINTS: u32 = 2048;
+/// The points whose fields are sampled together.
+const BATCH_POINTS: usize = 2048;
 
 /// What a node that reads `fields` must know of the world around a stem.
 pub fn reliance<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Reliance {
@@ -58,10 +57,7 @@ pub fn grow(
 ) -> Result<(), Error> {
     let first_point = body.points.len();
     body.add_stems(stems.iter().copied());
-    let mut rest = &mut body.points[first_point..];
-    let runs: Vec<_> = stems.iter().filter_map(|stem| rest.split_off_mut(..stem.point_count as usize)).collect();
-    let together = stems.first().map_or(1, |stem| BATCH_POINTS.div_ceil(stem.point_count)) as usize;
-    runs.into_par_iter().enumerate().with_min_len(together).try_for_each(|(index, points)| {
+    by_stem(stems, &mut body.points[first_point..], |index, points| {
         cancel.check()?;
         fill(index, points)
     })
@@ -70,24 +66,25 @@ pub fn grow(
 /// Lays points along a path of `length` from `start`.
 ///
 /// `place` maps an even share of the points to a share of the length, and `course` gives the
-/// direction and radius there.
+/// direction and radius there, from the point's index, that share, and what the point held before.
 #[inline]
 pub fn sweep(
     points: &mut [Point],
     start: Frame,
     length: f32,
     place: impl Fn(f32) -> f32,
-    mut course: impl FnMut(f32) -> (Vec3, f32),
+    mut course: impl FnMut(usize, f32, &Point) -> (Vec3, f32),
 ) {
     let segments = (points.len() - 1) as f32;
     let (mut frame, mut travelled) = (start, 0.0);
     for (index, point) in points.iter_mut().enumerate() {
         let place = place(index as f32 / segments);
-        let (direction, radius) = course(place);
+        let (direction, radius) = course(index, place, point);
         if index > 0 {
             let turned = frame.facing(direction);
-            let chord = (frame.heading + turned.heading).normalize_or(turned.heading);
-            frame = Frame { origin: frame.origin + chord * (place * length - travelled), ..turned };
+            let chord = (Vec3A::from(frame.heading) + Vec3A::from(turned.heading)).normalize_or(turned.heading.into());
+            frame =
+                Frame { origin: (Vec3A::from(frame.origin) + chord * (place * length - travelled)).into(), ..turned };
         }
         travelled = place * length;
         *point = Point::at(frame, radius.max(LEAST_RADIUS), travelled);
@@ -97,7 +94,7 @@ pub fn sweep(
 /// Multiplies the radius of each of a stem's points by `field` there, which sees the radius of the stem's `seat`.
 pub fn scale_radii(stem: &Stem, points: &mut [Point], field: &Field, factor: f32, seat: f32) {
     let length = points[points.len() - 1].distance;
-    for run in points.chunks_mut(BATCH_POINTS as usize) {
+    for run in points.chunks_mut(BATCH_POINTS) {
         let sites: Vec<Site> =
             run.iter().map(|point| Site { radius: seat, ..stem.site(point, point.distance / length) }).collect();
         for (point, value) in run.iter_mut().zip(field.sample(&sites)) {
@@ -121,13 +118,6 @@ impl Gnarl {
         let arch = 4.0 * place * (1.0 - place);
         self.0[0] * (0.7 * place) + self.0[1] * (0.7 * arch) + self.0[2] * (2.6 * arch * (1.0 - 2.0 * place))
     }
-}
-
-/// Eases from 0 to 1 as `share` does, and stays there.
-#[inline]
-pub fn ease(share: f32) -> f32 {
-    let share = share.min(1.0);
-    share * share * (3.0 - 2.0 * share)
 }
 
 /// The direction `tilt` radians from Y, and `around` radians about it.

@@ -69,12 +69,6 @@ impl Painting {
     }
 }
 
-/// 0 up to `from`, 1 past `to`, and smooth between. `from` may be the greater.
-#[inline]
-pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
-    crate::growth::ease(((value - from) / (to - from)).max(0.0))
-}
-
 /// Random patterns that repeat with each whole unit of UV.
 #[derive(Clone, Copy)]
 pub struct Tiling(pub Key);

@@ -65,9 +65,11 @@ impl Phyllotaxis {
         } else {
             stem.unit()
         };
-        let turns = node as f64 * self.step + member as f64 / f64::from(self.together);
+        // Through signed numbers, which processors convert in one step.
+        let shared = if member == 0 { 0.0 } else { member as i64 as f64 / f64::from(self.together) };
+        let turns = node as i64 as f64 * self.step + shared;
         let jitter = self.scatter * stem.with(index).signed() / 4.0;
-        (node, (start + (turns - turns as u64 as f64) as f32 + jitter) * TAU)
+        (node, (start + (turns - turns as i64 as f64) as f32 + jitter) * TAU)
     }
 }
 

@@ -1,17 +1,18 @@
 use std::collections::HashMap;
 use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
 use std::time::SystemTime;
 
-use atomic_write_file::AtomicWriteFile;
-use spinney_core::Digest;
+use parking_lot::Mutex;
+
 use spinney_core::terrain::Facets;
+use spinney_core::{Digest, limits};
 use spinney_graph::Document;
 use spinney_graph::eval::{Contents, Files};
 
-use crate::{Error, Library, Opened};
+use crate::{Library, Opened};
 
 /// Past this many bytes of remembered files, all are forgotten.
 const REMEMBERED_BYTES: usize = 256 << 20;
@@ -35,16 +36,18 @@ impl Disk {
     }
 
     pub fn paths(&self) -> Vec<String> {
-        self.remembered.lock().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
+        self.remembered.lock().keys().cloned().collect()
     }
 
     fn read(&self, path: &str) -> io::Result<Bytes> {
         let stamp = stamp(Path::new(path))?;
-        let mut remembered = self.remembered.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut remembered = self.remembered.lock();
         if let Some((_, contents)) = remembered.get(path).filter(|(known, _)| *known == stamp) {
             return Ok(contents.clone());
         }
+        check_before_reading(Path::new(path), stamp.0)?;
         let bytes: Arc<[u8]> = fs::read(path)?.into();
+        check_genuine(&bytes)?;
         if remembered.values().map(|(_, contents)| contents.value.len()).sum::<usize>() > REMEMBERED_BYTES {
             remembered.clear();
         }
@@ -60,25 +63,16 @@ impl Files for Disk {
     }
 
     fn graph(&self, path: &str) -> Result<Contents<Document>, String> {
+        let size = stamp(Path::new(path)).map_or(0, |(size, _)| size);
+        limits::GRAPH_BYTES.check(size as f64, &format!("the size of {path}")).map_err(|error| error.to_string())?;
         let digest = self.file(path)?.digest;
-        let known = self
-            .graphs
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(path)
-            .filter(|known| known.digest == digest)
-            .cloned();
-        known.map_or_else(
-            || {
-                let contents = Contents {
-                    value: Opened::file(Path::new(path), self.library).map_err(|error| error.to_string())?.document,
-                    digest,
-                };
-                self.graphs.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), contents.clone());
-                Ok(contents)
-            },
-            Ok,
-        )
+        if let Some(known) = self.graphs.lock().get(path).filter(|known| known.digest == digest) {
+            return Ok(known.clone());
+        }
+        let value = Opened::file(Path::new(path), self.library).map_err(|error| error.to_string())?.document;
+        let contents = Contents { value, digest };
+        self.graphs.lock().insert(path.into(), contents.clone());
+        Ok(contents)
     }
 
     fn ground(&self) -> Option<Contents<Arc<Facets>>> {
@@ -96,23 +90,31 @@ pub fn stamp(path: &Path) -> io::Result<Stamp> {
     Ok((metadata.len(), metadata.modified()?))
 }
 
-/// The real file that `path` names, with its folder made, if a new one may take its place.
-pub fn replaceable(path: &Path) -> io::Result<PathBuf> {
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    // Renaming into place would get past both, and neither is the user's wish.
-    match fs::metadata(&target) {
-        Ok(old) if !old.is_file() => Err(io::Error::other("it is not a file")),
-        Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
-        _ => target.parent().map_or(Ok(()), fs::create_dir_all).map(|()| target),
-    }
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// Writes a file whole or not at all, making its folder if need be. A link is written through.
-pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
-    let attempt = || {
-        let mut file = AtomicWriteFile::open(replaceable(path)?)?;
-        write(&mut file)?;
-        file.commit()
-    };
-    attempt().map_err(|error| Error::unwritable(path, &error))
+fn check_before_reading(path: &Path, bytes: u64) -> io::Result<()> {
+    let named = extension(path);
+    // These have no signature, so whatever a link led to would pass for numbers and end up in an export.
+    if ["bin", "raw", "r16"].contains(&&*named) && extension(&fs::canonicalize(path)?) != named {
+        return Err(io::Error::other("it is a link to another kind of file"));
+    }
+    let (limit, amount) =
+        if ["raw", "r16"].contains(&&*named) { (limits::HEIGHTS, bytes / 2) } else { (limits::FILE_BYTES, bytes) };
+    limit.check(amount as f64, "the file's size").map_err(io::Error::other)
+}
+
+/// Names what often stands in for a file that was meant.
+fn check_genuine(bytes: &[u8]) -> io::Result<()> {
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(64)]).trim_start().to_lowercase();
+    Err(io::Error::other(if bytes.is_empty() {
+        "it is empty"
+    } else if start.starts_with("version https://git-lfs") {
+        "it is a Git LFS pointer, not the file itself; run `git lfs pull`"
+    } else if start.starts_with("<!doctype html") || start.starts_with("<html") {
+        "it is a web page, not the file itself; download it again"
+    } else {
+        return Ok(());
+    }))
 }

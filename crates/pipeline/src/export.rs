@@ -60,9 +60,24 @@ impl Export {
 
     /// Whether the destination names one file, and not a folder.
     pub fn is_one_file(&self) -> bool {
-        let spelt_as_folder =
-            self.destination.is_dir() || self.destination.to_string_lossy().ends_with(std::path::is_separator);
-        !spelt_as_folder && (Format::of(&self.destination).is_some() || List::of(&self.destination).is_some())
+        !self.is_spelt_as_folder() && (Format::of(&self.destination).is_some() || List::of(&self.destination).is_some())
+    }
+
+    fn is_spelt_as_folder(&self) -> bool {
+        self.destination.is_dir() || self.destination.to_string_lossy().ends_with(std::path::is_separator)
+    }
+
+    fn misfit_of_one_file(&self, graphs: usize) -> Option<String> {
+        let misfits = [
+            (self.target != Target::Gltf, format!("the {} target needs a folder, not one file", self.target.name())),
+            (graphs > 1, "several graphs need a folder, not one file".into()),
+            (self.variants.is_some(), "variants need a folder, not one file".into()),
+            (
+                self.level.is_some() && List::of(&self.destination).is_some(),
+                "a list of placements has no levels of detail".into(),
+            ),
+        ];
+        misfits.into_iter().find_map(|(holds, why)| holds.then_some(why))
     }
 
     fn names(&self, graph: &str) -> Vec<String> {
@@ -76,21 +91,13 @@ impl Export {
         ASSETS
             .check(graphs.len() as f64 * f64::from(self.variants.unwrap_or(1)), "the variants")
             .map_err(|error| error.to_string())?;
-        let is_folder =
-            path.is_dir() || path.extension().is_none() || path.to_string_lossy().ends_with(std::path::is_separator);
-        match self.is_one_file().then_some(()) {
-            Some(_) if self.target != Target::Gltf => {
-                return Err(format!("the {} target needs a folder, not one file", self.target.name()));
-            }
-            Some(_) if graphs.len() > 1 => return Err("several graphs need a folder, not one file".into()),
-            Some(_) if self.variants.is_some() => return Err("variants need a folder, not one file".into()),
-            Some(_) => return Ok(vec![path.clone()]),
-            None if !is_folder => {
-                return Err(format!(
-                    "{shown} must end in .glb or .gltf, in .json or .csv for a list of placements, or in / for a folder"
-                ));
-            }
-            None => {}
+        if self.is_one_file() {
+            return self.misfit_of_one_file(graphs.len()).map_or(Ok(vec![path.clone()]), Err);
+        }
+        if path.extension().is_some() && !self.is_spelt_as_folder() {
+            return Err(format!(
+                "{shown} must end in .glb or .gltf, in .json or .csv for a list of placements, or in / for a folder"
+            ));
         }
         let (mut paths, mut taken) = (Vec::new(), HashMap::new());
         for (graph, name) in
@@ -118,28 +125,32 @@ impl Export {
     ) -> Result<Vec<Written>, Error> {
         let graphs: Vec<&str> = sources.iter().map(|source| source.origin.graph.as_str()).collect();
         let paths = self.paths(&graphs).map_err(|why| Problem::new(&[], why))?;
-        spare_inputs(sources, &paths)?;
+
         progress(0, paths.len());
         if let (Some(list), [source], [path]) =
             (List::of(&self.destination).filter(|_| self.is_one_file()), sources, &paths[..])
         {
             let plantings =
                 source.grower.plantings(source.document, cancel).map_err(|failure| (source.locate)(failure.into()))?;
+            spare_inputs(sources, &paths)?;
             write_atomically(path, |file| list.write(&plantings, file))?;
             let placements = Some(plantings.iter().map(|planting| planting.spots.len() as u64).sum());
             return Ok(vec![Written { path: path.clone(), triangles: Vec::new(), placements }]);
         }
         // First each graph once: a bad one then fails early, and its variants all find its textures in the cache.
-        let checked: Vec<_> = sources
-            .par_iter()
-            .map(|source| {
-                source
-                    .grower
-                    .check_export(source.document, self, cancel)
-                    .map_err(|failure| (source.locate)(failure.into()))
-            })
-            .collect();
+        let checked: Vec<_> = rayon::scope(|_| {
+            sources
+                .par_iter()
+                .map(|source| {
+                    source
+                        .grower
+                        .check_export(source.document, self.target, self.level.unwrap_or(0), cancel)
+                        .map_err(|failure| (source.locate)(failure.into()))
+                })
+                .collect()
+        });
         checked.into_iter().collect::<Result<(), Error>>()?;
+        spare_inputs(sources, &paths)?;
 
         let (textures, done) = (Textures::default(), AtomicUsize::new(0));
         let staging = (!self.is_one_file()).then(|| Staging::new(&self.destination)).transpose()?;
@@ -166,11 +177,8 @@ impl Export {
                 placements: None,
             })
         };
-        let written = Vec::from_iter(jobs.zip(&paths))
-            .into_par_iter()
-            .with_max_len(1)
-            .map(write)
-            .collect::<Result<Vec<_>, Error>>()?;
+        let jobs = Vec::from_iter(jobs.zip(&paths)).into_par_iter().with_max_len(1);
+        let written = rayon::scope(|_| jobs.map(write).collect::<Result<Vec<_>, Error>>())?;
         let Some(staging) = staging else { return Ok(written) };
         if self.target == Target::Three {
             let files: Vec<String> =
@@ -202,11 +210,12 @@ impl Export {
     }
 }
 
-/// A folder export names its own files, and one might be a mesh that a graph reads.
+/// A folder export names its own files, and one might be a mesh that a graph reads. What the graphs within it
+/// read is known only once they have been evaluated.
 fn spare_inputs(sources: &[Source<'_>], paths: &[PathBuf]) -> Result<(), Error> {
     let inputs: Vec<PathBuf> = sources
         .iter()
-        .flat_map(|source| source.document.paths())
+        .flat_map(|source| source.document.paths().into_iter().map(String::from).chain(source.grower.files_read()))
         .filter_map(|path| dunce::canonicalize(path).ok())
         .collect();
     let read = paths.iter().find(|path| dunce::canonicalize(path).is_ok_and(|real| inputs.contains(&real)));

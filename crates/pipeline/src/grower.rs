@@ -3,14 +3,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use spinney_core::terrain::Facets;
-use spinney_core::{Asset, Cancel, Digest, Error, Level, Model, Planting, Scene, Skeleton};
+use spinney_core::{Asset, Cancel, Digest, Error, Level, Model, Planting, Scene, Skeleton, caught};
 use spinney_export::Target;
 use spinney_graph::eval::{Contents, Evaluator, Failure, Run};
 use spinney_graph::{Document, Problem, WireType};
 use spinney_mesh::Study;
 
+use crate::Library;
 use crate::disk::Disk;
-use crate::{Export, Library};
 
 /// Turns documents into models, and remembers enough to redo only what an edit changed.
 #[derive(Debug)]
@@ -90,16 +90,22 @@ impl Grower {
     }
 
     /// Refuses what can be known to fail before anything is meshed.
-    pub(crate) fn check_export(&self, document: &Document, export: &Export, cancel: &Cancel) -> Result<(), Failure> {
+    pub(crate) fn check_export(
+        &self,
+        document: &Document,
+        target: Target,
+        level: usize,
+        cancel: &Cancel,
+    ) -> Result<(), Failure> {
         let grown = self.output(document, cancel)?;
 
         let standing = grown.scene.plant.parts().iter().filter(|part| !part.body.stems.is_empty());
         let instances: u64 = standing.map(|part| part.instances.len() as u64).sum::<u64>()
             + grown.scene.land.as_ref().map_or(0, |land| land.things());
-        let as_nodes = if export.target == Target::Gltf { instances } else { instances.min(1) };
+        let as_nodes = if target == Target::Gltf { instances } else { instances.min(1) };
         spinney_export::check_instances(as_nodes, grown.scene.land.is_some())
             .map_err(|error| Failure::new(error.to_string()).on(&grown.id))?;
-        grown.check_level(export.level.unwrap_or(0))
+        grown.check_level(level)
     }
 
     /// Every node's failure, once each, whether or not the node reaches the output.
@@ -109,8 +115,7 @@ impl Grower {
         let own_failure = |id: &str| run.node(id).err().filter(|failure| failure.node.as_deref() == Some(id));
         let failures: Vec<Failure> = document.upstream_first().into_iter().filter_map(own_failure).collect();
         let exported = || {
-            self.check_export(document, &Export::default(), &cancel)
-                .and_then(|()| self.exported_asset(document, &cancel))
+            self.check_export(document, Target::Gltf, 0, &cancel).and_then(|()| self.exported_asset(document, &cancel))
         };
         if failures.is_empty() { exported().err().into_iter().collect() } else { failures }
     }
@@ -190,8 +195,8 @@ impl Grown<'_> {
         if self.scene.land.is_some() {
             return Err(Failure::new("one plant has a skeleton, but a terrain has none").on(&self.id));
         }
-        let bytes = |made: &Skeleton| size_of_val(&made.internodes[..]) + size_of_val(&made.leaves[..]);
-        self.cached("skeleton", || spinney_mesh::skeleton(&self.scene.plant), bytes)
+
+        self.cached("skeleton", || spinney_mesh::skeleton(&self.scene.plant), Skeleton::bytes)
     }
 
     pub fn level(&self, number: usize) -> Result<Level, Failure> {
@@ -254,7 +259,7 @@ impl Grown<'_> {
         bytes: impl FnOnce(&T) -> usize,
     ) -> Result<Arc<T>, Failure> {
         self.grower
-            .cached(Digest::of((kind, self.identity)), make, bytes)
+            .cached(Digest::of((kind, self.identity)), || caught(make).map_err(Error::Internal)?, bytes)
             .map_err(|error| Failure::from(error).on(&self.id))
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use spinney_core::{Digest, Flex, Land, Model, Planting, Scatter, Scene, Wind, limits};
+use spinney_core::{Digest, Flex, Land, Model, Plant, Planting, Scatter, Scene, Wind, limits};
 use spinney_graph::eval::Failure;
 
 use crate::grower::Grown;
@@ -43,9 +43,10 @@ impl Grown<'_> {
         // A plant with no wind node of its own gives to the land's as plants usually do.
         let lent = wind.filter(|_| variant.scene.wind.is_none());
         let make = || {
-            let plant = Arc::new(Arc::unwrap_or_clone(variant.scene.plant.whole("placing makes real")?).into());
+            let plant: Arc<Plant> =
+                Arc::new(Arc::unwrap_or_clone(variant.scene.plant.whole("placing makes real")?).into());
             let flex = Flex { bend: 1.0, sway: 1.0, flutter: 1.0 };
-            let wind = variant.scene.wind.or(lent.map(|wind| (Wind { pace: Wind::pace_of(&plant), ..wind }, flex)));
+            let wind = variant.scene.wind.or(lent.map(|wind| (Wind { pace: plant.pace(), ..wind }, flex)));
             Ok(Scene { plant, wind, rigging: None, ..Scene::clone(&variant.scene) })
         };
         let identity = Digest::of(("variant", variant.identity, lent.is_some()));

@@ -12,8 +12,9 @@ mod parts;
 mod preview;
 mod staging;
 mod worker;
+mod writing;
 
-pub use disk::{Stamp, stamp, write_atomically};
+pub use disk::{Stamp, stamp};
 pub use error::Error;
 pub use export::{Export, Source, Written};
 pub use grower::Grower;
@@ -22,3 +23,4 @@ pub use opened::{Opened, fingerprint, save};
 pub use spinney_export::{Format, Origin, Target};
 pub use spinney_nodes::{PRESETS, catalog};
 pub use worker::{Aids, Figure, Finding, Form, NodeReport, Picture, Progress, REFERENCE, Update, Wish, Worker};
+pub use writing::write_atomically;

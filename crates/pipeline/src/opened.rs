@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use spinney_core::{Digest, limits};
 use spinney_graph::file::{self, Source};
-use spinney_graph::{Document, Problem};
+use spinney_graph::{Document, Problem, Shelf};
 
 use crate::{Error, Library, catalog, write_atomically};
 
@@ -117,7 +117,11 @@ pub fn save(document: &Document, path: &Path) -> Result<(), Error> {
 fn folder_of(path: &Path) -> PathBuf {
     let file = dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into());
     let folder = file.parent().unwrap_or(&file);
-    dunce::canonicalize(folder).unwrap_or_else(|_| folder.into())
+    let real = dunce::canonicalize(folder).ok();
+    // On a network drive Windows answers with a `\\?\` path, in which neither `/` nor `..` works.
+    let is_plain = |real: &PathBuf| !real.to_string_lossy().starts_with(r"\\?\");
+    real.filter(is_plain)
+        .unwrap_or_else(|| std::path::absolute(path).unwrap_or_else(|_| path.into()).with_file_name(""))
 }
 
 /// A file's bytes, unless there are too many. A pipe has no size to ask for, so reading is capped too.
@@ -127,4 +131,19 @@ fn read_capped(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.take(limits::GRAPH_BYTES.most + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+impl Shelf for Library {
+    fn names(&self) -> Vec<String> {
+        Self::names(*self).map(String::from).collect()
+    }
+
+    fn library(&self, name: &str) -> Result<Document, String> {
+        Opened::named(name, self.text(name)?, *self).map(|opened| opened.document).map_err(|error| error.to_string())
+    }
+
+    fn file(&self, path: &str) -> Option<Document> {
+        // A device or a pipe may never end.
+        Some(Opened::unlinked(Some(Path::new(path)).filter(|path| path.is_file())?).ok()?.document)
+    }
 }

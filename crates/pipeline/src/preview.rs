@@ -80,9 +80,7 @@ impl Grower {
             };
             Ok((Arc::new(skeleton), span))
         };
-        let bytes = |(skeleton, _): &(Arc<Skeleton>, _)| {
-            size_of_val(&skeleton.internodes[..]) + size_of_val(&skeleton.leaves[..])
-        };
+        let bytes = |(skeleton, _): &(Arc<Skeleton>, _)| skeleton.bytes();
         let (skeleton, [least, most]) =
             &*self.cached(Digest::of(("field", identity, carrier.map(|on| on.identity))), make, bytes)?;
         Ok((Figure::Skeleton(skeleton.clone()), Some(format!("Blue is {least:.2}, and yellow {most:.2}"))))

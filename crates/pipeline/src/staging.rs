@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use spinney_export::Folder;
 use tempfile::TempDir;
 
 use crate::Error;
-use crate::disk::replaceable;
+use crate::writing::replaceable;
 
 const HIDDEN: &str = ".spinney-";
 
@@ -39,10 +39,7 @@ impl Staging {
 
     /// Moves every file into place, in the order written, so that none arrives before what it refers to.
     pub fn commit(self) -> Result<(), Error> {
-        let (claimed, mut written) = (
-            self.claimed.into_inner().unwrap_or_else(PoisonError::into_inner),
-            self.written.into_inner().unwrap_or_else(PoisonError::into_inner),
-        );
+        let (claimed, mut written) = (self.claimed.into_inner(), self.written.into_inner());
         written.sort_by_key(|path| !claimed.contains(path));
         // First to beside their targets: whatever can fail does so before anything is replaced.
         let beside = |path: &String| {
@@ -60,7 +57,7 @@ impl Staging {
 
 impl Folder for Staging {
     fn claim(&self, path: &str) -> bool {
-        self.claimed.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into())
+        self.claimed.lock().insert(path.into())
     }
 
     fn had(&self, path: &str) -> bool {
@@ -77,7 +74,7 @@ impl Folder for Staging {
         let mut file = BufWriter::new(File::create_new(aside)?);
         contents(&mut file)?;
         file.into_inner()?.sync_all()?;
-        self.written.lock().unwrap_or_else(PoisonError::into_inner).push(path.into());
+        self.written.lock().push(path.into());
         Ok(())
     }
 }

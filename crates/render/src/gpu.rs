@@ -15,6 +15,9 @@ pub enum Error {
     /// The picture is larger than a texture can be.
     #[error("this graphics adapter draws pictures of up to {0} pixels a side")]
     TooLarge(u32),
+    /// It ran out of memory, or was lost.
+    #[error("the graphics adapter failed: {0}")]
+    Failed(String),
     /// The picture did not come back.
     #[error("the picture could not be read back from the graphics adapter")]
     Readback,
@@ -57,7 +60,24 @@ impl Gpu {
         };
         let adapter = pollster::block_on(instance.request_adapter(&options)).ok_or(Error::NoAdapter)?;
         let (device, queue) = pollster::block_on(adapter.request_device(&Self::descriptor(&adapter), None))?;
-        Ok(Self { device: device.into(), queue: queue.into(), info: adapter.get_info() })
+        Ok(Self::new(device.into(), queue.into(), adapter.get_info()))
+    }
+
+    /// Takes up a device that is open. From then on its errors go to [`Gpu::guarded`].
+    pub fn new(device: Arc<wgpu::Device>, queue: Arc<wgpu::Queue>, info: wgpu::AdapterInfo) -> Self {
+        device.on_uncaptured_error(Box::new(|error| {
+            let words = match error {
+                wgpu::Error::OutOfMemory { .. } => "it has too little memory for this scene".into(),
+                other => Vec::from_iter(other.to_string().split_whitespace()).join(" "),
+            };
+            std::panic::resume_unwind(Box::new(words))
+        }));
+        Self { device, queue, info }
+    }
+
+    /// What `work` gives, unless the adapter fails in it. wgpu can report a lost device only by unwinding.
+    pub fn guarded<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
+        spinney_core::caught(work).map_err(Error::Failed)
     }
 
     /// The most items of this many bytes that one buffer can hold.

@@ -4,8 +4,6 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 use spinney_core::{Model, Rig, Similarity, Wind};
 
-use crate::Measure;
-
 /// The name under which the wind is listed among the clips.
 pub const WIND: &str = "wind";
 /// The wind never repeats; this much of it can be scrubbed.
@@ -57,8 +55,8 @@ pub(crate) struct MotionUniform {
 }
 
 impl MotionUniform {
-    pub fn measuring(self, measure: Measure) -> Self {
-        Self { measure: measure as u32, ..self }
+    pub fn measuring(self, measure: u32) -> Self {
+        Self { measure, ..self }
     }
 }
 

@@ -138,7 +138,11 @@ impl Renderer {
         if size.iter().any(|&side| side > self.largest_side()) {
             return Err(Error::TooLarge(self.largest_side()));
         }
-        let size = size.map(|side| side.max(1));
+        let target = Gpu::guarded(|| self.drawn(look, size.map(|side| side.max(1))))?;
+        Ok(&self.target.insert(target).picture)
+    }
+
+    fn drawn(&mut self, look: &Look, size: [u32; 2]) -> Target {
         let target = self.target.take().filter(|target| [target.picture.width(), target.picture.height()] == size);
         let target = target.unwrap_or_else(|| self.new_target(size));
         let (gait, motion) = self.model.movements.at(look.moment);
@@ -149,7 +153,7 @@ impl Renderer {
         if let Some((foot, (_, placement))) = look.figure.zip(self.figure.as_ref()) {
             self.gpu.write(placement, &[0.0, 0.0, 0.0, 1.0, foot.x, foot.y, foot.z]);
         }
-        self.gpu.write(&self.motion, &[motion.measuring(look.measure)]);
+        self.gpu.write(&self.motion, &[motion.measuring(look.measure as u32)]);
         self.advance_grass(look, &view);
         let (with_tiles, budget) = (self.simulation.is_none(), self.patience * self.gpu.triangle_budget());
         self.culled = self
@@ -166,7 +170,7 @@ impl Renderer {
             }
         }
         self.draw_scene(&target, view, gait, look);
-        Ok(&self.target.insert(target).picture)
+        target
     }
 
     /// What the last frame drew of a live field. It waits for that frame.

@@ -26,7 +26,7 @@ pub struct Harness {
     pub dropped: Vec<PathBuf>,
     pub size: egui::Vec2,
     pub ctx: egui::Context,
-    gpu: Gpu,
+    pub gpu: Gpu,
     /// All the text of the last frame.
     pub painted: Vec<String>,
     pub widgets: Vec<(String, Rect)>,

@@ -149,3 +149,11 @@ fn the_edit_menu_undoes_back_through_named_steps() {
     ui.click("Set Depth of Crown");
     assert!(ui.document() == before);
 }
+
+#[test]
+fn a_graph_too_heavy_to_grow_opens_and_can_be_put_right() {
+    let mut ui = Harness::on(&graph("trunk trunk\ncrown recurse_branch depth=60 plant<trunk"));
+    assert!(ui.shows("20,000,000"));
+    ui.set("depth on crown", "2");
+    assert!(ui.editor.model().triangles() > 0);
+}

@@ -133,10 +133,6 @@ fn assert_all_undone(seed: u64) {
         (0..frames).for_each(|_| _ = ui.frame(Vec::new(), None));
         if ui.document() != before {
             changes += 1;
-            if ui.graph().document() != &ui.document() {
-                std::fs::write("/tmp/read.txt", format!("{:#?}", ui.graph().document())).unwrap();
-                std::fs::write("/tmp/made.txt", format!("{:#?}", ui.document())).unwrap();
-            } //DBG
             assert!(ui.graph().document() == &ui.document(), "gesture {number} made what a file cannot hold");
         }
 
@@ -164,8 +160,5 @@ fn assert_all_undone(seed: u64) {
 
 #[test]
 fn undoing_them_all_restores_the_file() {
-    match std::env::var("SEED") {
-        Ok(seed) => assert_all_undone(seed.parse().unwrap()),
-        _ => (1..=3).for_each(assert_all_undone),
-    } //DBG
+    (1..=3).for_each(assert_all_undone);
 }

@@ -228,6 +228,48 @@ fn a_forest_is_exported_whole_on_any_number_of_threads() {
 }
 
 #[test]
+fn every_tree_arrives_in_both_engine_targets_and_has_a_trunk_to_hit_in_godot() {
+    let folder = Folder::new();
+    let mut forest = graph(
+        "trunk trunk sides=4 segments=2 gnarl=0 lean=0
+        solid collider scene<trunk
+        kind species count=2 variants=2 plant<solid
+        ground terrain size=220 cells=16
+        wood species_placement ground<ground species<kind",
+    );
+    forest.save(folder.path("wood.ron")).unwrap();
+    let trees = spots(&forest, "");
+    ["godot", "three"].iter().for_each(|target| drop(folder.ok(&format!("export wood.ron --target {target} -o out"))));
+
+    let (scene, file) = (folder.text("out/wood.tscn"), crate::export::json_of(&folder.read("out/wood.glb")));
+    let after = |start: &'static str| scene.lines().filter_map(move |line| line.strip_prefix(start));
+    let in_godot: usize = after("instance_count = ").map(|count| count.parse::<usize>().unwrap()).sum();
+    let lists = file["nodes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(|node| node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]["TRANSLATION"].as_u64());
+    let in_three: u64 = lists.map(|list| file["accessors"][list as usize]["count"].as_u64().unwrap()).sum();
+    assert!(
+        trees.len() > 1000 && [in_godot, in_three as usize] == [trees.len(); 2],
+        "{} {in_godot} {in_three}",
+        trees.len()
+    );
+    let solids = Vec::from_iter(after("transform = Transform3D(").map(|numbers| {
+        let numbers = numbers.trim_end_matches(')').split(", ").skip(9).map(|number| number.parse().unwrap());
+        glam::Vec3::from_slice(&Vec::from_iter(numbers))
+    }));
+    for foot in trees.iter().map(|tree| tree.translation) {
+        assert!(
+            solids
+                .iter()
+                .any(|solid| (solid - foot).with_y(0.0).length() < 0.05 && (0.0..3.0).contains(&(solid.y - foot.y))),
+            "{foot}"
+        );
+    }
+}
+
+#[test]
 fn lists_hold_every_placement_and_names_stay_text() {
     let (folder, mut graph) = (Folder::new(), wood(""));
     graph.set("a.name", "=1+1, \"a\"\nb").unwrap();

@@ -81,3 +81,20 @@ fn tangents_follow_the_texture_on_trunks_twigs_and_mirrored_leaves() {
         assert!(agreeing * 100 > primitive.triangles.len() * 90, "{agreeing} of {}", primitive.triangles.len());
     }
 }
+
+#[test]
+fn v_runs_along_a_stem_and_its_seam_wraps() {
+    let model =
+        graph("bark bark resolution=16\ntrunk trunk gnarl=0 lean=0 flare=0 radius=0.6 material<bark").model().unwrap();
+    let wood = &model.meshes[0].primitives[0];
+    let wall = Vec::from_iter(
+        (0..wood.uvs.len()).filter(|&at| wood.normals[at].y.abs() < 0.5).map(|at| (wood.positions[at], wood.uvs[at])),
+    );
+    let mut seams = 0;
+    for ((a, a_uv), (b, b_uv)) in wall.iter().flat_map(|a| wall.iter().map(move |b| (a, b))) {
+        assert!(((b_uv.y - a_uv.y) * wood.material.tile_size - (a.y - b.y)).abs() < 1e-3);
+        assert!(a != b || (a_uv.x - b_uv.x).fract() == 0.0);
+        seams += usize::from(a == b && a_uv != b_uv);
+    }
+    assert!(seams >= 4);
+}

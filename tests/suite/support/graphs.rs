@@ -3,18 +3,27 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use spinney::{Graph, LIBRARY, Model};
+use spinney::{Edit, Graph, LIBRARY, Model, Spec, Type};
 use spinney_core::plant::Body;
 use spinney_core::{Cancel, Plant};
 use spinney_graph::{Value, WireType};
 use spinney_pipeline::Grower;
 
-/// A graph from lines of `ID KIND KEY=VALUE PIN<SOURCE`, with the last node wired to an output.
+/// A graph from lines of `ID KIND KEY=VALUE PIN<SOURCE`, or `ID parameter NUMBER`, with the last node wired to an output.
 pub fn graph(lines: &str) -> Graph {
     let (mut graph, mut last) = (Graph::new(), "");
     for line in lines.lines().filter(|line| !line.trim().is_empty()) {
         let words: Vec<&str> = line.split_whitespace().collect();
         last = words[0];
+        if let [id, "parameter", value] = words[..] {
+            let spec = Spec::new(Type::Number, Some(value.parse::<f64>().unwrap().into()));
+            let [add, read] = [
+                Edit::Add { id: id.into(), kind: "parameter".into() },
+                Edit::Set { id: id.into(), key: "name".into(), value: id.into() },
+            ];
+            graph.edit([Edit::Expose { name: id.into(), spec }, add, read]).unwrap();
+            continue;
+        }
         graph.add(last, words[1]).unwrap();
         for word in &words[2..] {
             match word.split_once('=') {

@@ -45,7 +45,17 @@ impl Folder {
 
     /// The binary with `arguments`, with no display and no way to the desktop's dialogs.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_spinney"));
+        self.prepared(Command::new(env!("CARGO_BIN_EXE_spinney")), arguments)
+    }
+
+    /// The same at the end of a line of shell, which sets its limits.
+    pub fn run_after(&self, line: &str, arguments: &str) -> Finished {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", &format!("PATH=/usr/bin:/bin; {line} \"$0\" \"$@\""), env!("CARGO_BIN_EXE_spinney")]);
+        finish(&mut self.prepared(shell, arguments))
+    }
+
+    fn prepared(&self, mut command: Command, arguments: &str) -> Command {
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("XDG_RUNTIME_DIR", self.0.path());
         command.env("XDG_CONFIG_HOME", self.0.path().join(".config"));

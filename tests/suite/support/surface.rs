@@ -11,6 +11,10 @@ pub fn corners(primitive: &Primitive) -> impl Iterator<Item = [Vec3; 3]> {
 
 /// Finite numbers, unit normals and indices in range.
 pub fn assert_sound(model: &Model, context: &str) {
+    for scatter in &model.scatters {
+        scatter.asset.levels.iter().for_each(|level| assert_sound(&level.model, context));
+        assert!(scatter.spots.iter().all(|spot| spot.affine().is_finite()), "{context}: a spot");
+    }
     if let Some(rig) = &model.rig {
         let poses = rig.clips.iter().flat_map(|clip| rig.pose(clip, clip.seconds / 3.0).joints);
         assert!(poses.into_iter().all(|joint| joint.apply(Vec3::ONE).is_finite()), "{context}: a joint");
@@ -23,6 +27,7 @@ pub fn assert_sound(model: &Model, context: &str) {
         for primitive in &mesh.primitives {
             assert!(primitive.positions.iter().all(|position| position.is_finite()), "{context}: a position");
             assert!(primitive.gives.as_flattened().iter().all(|give| give.is_finite()), "{context}: a give");
+            assert!(primitive.tangents.as_flattened().iter().all(|part| part.is_finite()), "{context}: a tangent");
             assert!(primitive.uvs.iter().all(|uv| uv.is_finite()), "{context}: a UV");
             assert!(primitive.normals.iter().all(|normal| (normal.length() - 1.0).abs() < 5e-4), "{context}: a normal");
             assert!(

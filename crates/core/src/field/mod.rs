@@ -8,13 +8,14 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::Vec3;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub use mask::Mask;
 pub use noise::Noise;
 pub use operation::Operation;
 
-use crate::plant::Reliance;
+use crate::reliance::Reliance;
 use crate::{Curve, Digest, Error, Key, limits};
 
 /// What a field can know about the stem, point or organ that it is asked for.
@@ -83,6 +84,8 @@ pub struct Field {
 
 /// Sites evaluated together: few enough that every step's results stay in the CPU's cache.
 const BATCH: usize = 256;
+/// The sites that one thread takes at a time.
+const SHARE: usize = 16 * BATCH;
 
 impl Field {
     fn single(step: Step) -> Self {
@@ -190,20 +193,28 @@ impl Field {
 
     /// Its value at each site.
     pub fn sample(&self, sites: &[Site]) -> Vec<f32> {
-        if let Some(value) = self.as_constant() {
-            return vec![value; sites.len()];
+        let mut values = vec![self.as_constant().unwrap_or(0.0); sites.len()];
+        match self.as_constant() {
+            Some(_) => {}
+            None if sites.len() <= SHARE => self.fill(sites, &mut values),
+            None => sites
+                .par_chunks(SHARE)
+                .zip(values.par_chunks_mut(SHARE))
+                .for_each(|(sites, values)| self.fill(sites, values)),
         }
+        values
+    }
+
+    fn fill(&self, sites: &[Site], values: &mut [f32]) {
         let width = sites.len().min(BATCH);
         let mut rows = vec![0.0; self.steps.len() * width];
-        let mut values = Vec::with_capacity(sites.len());
-        for batch in sites.chunks(BATCH) {
+        for (batch, values) in sites.chunks(BATCH).zip(values.chunks_mut(BATCH)) {
             for (index, step) in self.steps.iter().enumerate() {
                 let (earlier, row) = rows.split_at_mut(index * width);
                 step.run(batch, |input| &earlier[input * width..][..batch.len()], &mut row[..batch.len()]);
             }
-            values.extend_from_slice(&rows[rows.len() - width..][..batch.len()]);
+            values.copy_from_slice(&rows[rows.len() - width..][..batch.len()]);
         }
-        values
     }
 
     /// Memory held, in bytes.

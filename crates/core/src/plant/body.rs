@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use bytemuck::Zeroable;
 use glam::{Affine3A, Quat, Vec3};
+use rayon::prelude::*;
 
 use super::{Attachment, End, Point, Stem, Style};
 use crate::{Build, OrganShape, Primitive, Tint};
@@ -77,25 +78,32 @@ impl Body {
     }
 
     /// The point at `place` on a stem, between its stored points.
-    #[inline]
+    #[inline(always)]
     pub fn point_at(&self, stem: &Stem, place: f32) -> Point {
+        let (from, to, share) = self.span_at(stem, place);
+        let mut point = from.towards(to, share);
+        point.square_up();
+        point
+    }
+
+    /// The same for many, each given by its stem's index and its place.
+    ///
+    /// It is several times quicker: in short loops, a processor works on some while others wait for memory or square roots.
+    pub fn points_at(&self, places: impl Iterator<Item = (u32, f32)>) -> Vec<Point> {
+        let spans = Vec::from_iter(places.map(|(stem, place)| self.span_at(&self.stems[stem as usize], place)));
+        let mut points = Vec::from_iter(spans.into_iter().map(|(from, to, share)| from.towards(to, share)));
+        points.iter_mut().for_each(Point::square_up);
+        points
+    }
+
+    /// The stored points on either side of a place, and how far it lies from the one to the other.
+    #[inline(always)]
+    fn span_at(&self, stem: &Stem, place: f32) -> (&Point, &Point, f32) {
         let points = self.points_of(stem);
-        let distance = place * self.tip_of(stem).distance;
-        let next = points.partition_point(|point| point.distance <= distance).max(1);
-        let from = points[next - 1];
-        let Some(to) = points.get(next) else { return from };
-        let share = (distance - from.distance) / (to.distance - from.distance);
-        let mut frame = from.frame(stem.mirrored);
-        frame.origin = from.position.lerp(to.position, share);
-        frame.side = from.side.lerp(to.side, share);
-        let radius = from.radius + (to.radius - from.radius) * share;
-        Point {
-            tint: from.tint,
-            brightness: from.brightness,
-            age: to.age,
-            light: to.light,
-            ..Point::at(frame.facing(from.heading.lerp(to.heading, share)), radius, distance)
-        }
+        let distance = place * points[points.len() - 1].distance;
+        let next = Point::first_beyond(points, distance);
+        let (from, to) = (&points[next - 1], &points[next.min(points.len() - 1)]);
+        (from, to, if next < points.len() { (distance - from.distance) / (to.distance - from.distance) } else { 0.0 })
     }
 
     /// For each stem, the most generations of stems that continue it: 0 at a free tip.
@@ -159,6 +167,7 @@ impl Body {
         carried
     }
 
+    #[inline]
     pub(super) fn stem_triangles(&self, stem: &Stem) -> f64 {
         let (style, points) = (self.style_of(stem), f64::from(stem.point_count));
         let lobed =
@@ -173,7 +182,8 @@ impl Body {
             next += stem.point_count;
             Stem { first_point: next - stem.point_count, ..stem }
         }));
-        self.points.resize(next as usize, Point::zeroed());
+        let added = next as usize - self.points.len();
+        self.points.par_extend(rayon::iter::repeat_n(Point::zeroed(), added).with_min_len(1 << 14));
     }
 
     /// Adds one stem with its points.

@@ -14,11 +14,12 @@ use glam::Affine3A;
 
 pub use body::{Anchor, Body, OrganSet};
 pub use pick::{Hit, Ray, Standing};
-pub use placement::{Instance, Placement, Reliance};
-pub use stem::{Attachment, End, Point, Stem, StemId};
+pub use placement::{Instance, Placement};
+pub use stem::{Attachment, End, Point, Stem, StemId, by_stem};
 pub use style::{Ridges, Style};
 
-use crate::{Error, Key, limits};
+pub use crate::reliance::Reliance;
+use crate::{Bounds, Error, Key, limits};
 
 /// A body, and every place where it stands.
 #[derive(Clone, Debug)]
@@ -91,6 +92,12 @@ impl Plant {
         self.parts.iter().map(|part| part.instances.len() as f64).sum()
     }
 
+    /// Its usual swings in a second: slower as it is taller, as a pendulum's are.
+    pub fn pace(&self) -> f32 {
+        let points = self.parts.iter().flat_map(|part| &part.body.points);
+        0.9 / (Bounds::around(points.map(|point| point.position)).size().y + 1.0).sqrt()
+    }
+
     /// Memory held, in bytes.
     pub fn bytes(&self) -> usize {
         self.parts.iter().map(|part| part.body.bytes() + size_of_val(&*part.instances)).sum()
@@ -107,11 +114,14 @@ impl Plant {
     ) -> Result<Self, Error> {
         let differ = |part: &Part| !part.instances.iter().all(|instance| instance.placement.preserves(reliance));
         let mut plant = self.realised_where(differ)?;
-        let mut stored = plant.stored_triangles();
+        // Counting takes a pass over the stems, which a plant of one part never needs.
+        let is_alone = plant.parts.len() == 1;
+        let count = |part: &Part| if is_alone { 0.0 } else { part.body.triangles() };
+        let mut stored: f64 = plant.parts.iter().map(count).sum();
         for part in &mut plant.parts {
-            let elsewhere = stored - part.body.triangles();
+            let elsewhere = stored - count(part);
             change(Arc::make_mut(&mut part.body), Surroundings { triangles: elsewhere, instances: &part.instances })?;
-            stored = elsewhere + part.body.triangles();
+            stored = elsewhere + count(part);
         }
         Ok(plant)
     }
@@ -150,12 +160,15 @@ impl Plant {
     pub fn instanced(&self, copies: u32, place: impl Fn(u32) -> Placement, tag: Key) -> Result<Self, Error> {
         limits::INSTANCES.check(self.instances() * f64::from(copies), "`copies`")?;
         let repeat = |part: &Part| {
-            let others = (1..copies).flat_map(|copy| {
-                let outer = Instance { placement: place(copy), tag: tag.with(copy.into()).0 };
-                part.instances.iter().map(move |inner| outer.around(inner))
-            });
-            // The original keeps its ids, so merging it with its copies doubles nothing.
-            Part { body: part.body.clone(), instances: part.instances.iter().copied().chain(others).collect() }
+            let each = part.instances.len();
+            let instance = |at: usize| match (at / each, part.instances[at % each]) {
+                // The original keeps its ids, so merging it with its copies doubles nothing.
+                (0, inner) => inner,
+                (copy, inner) => {
+                    Instance { placement: place(copy as u32), tag: tag.with(copy as u64).0 }.around(&inner)
+                }
+            };
+            Part { body: part.body.clone(), instances: (0..each * copies.max(1) as usize).map(instance).collect() }
         };
         Ok(Self { parts: self.parts.iter().map(repeat).collect() })
     }

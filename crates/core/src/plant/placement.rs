@@ -2,17 +2,7 @@ use std::hash::{Hash, Hasher};
 
 use glam::{Affine3A, Quat, Vec3};
 
-/// What a change to a plant needs to know beyond each stem's own frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reliance {
-    /// Nothing: every copy comes out alike.
-    #[default]
-    Nothing,
-    /// Which way is up, or how high something is.
-    Vertical,
-    /// Where something is.
-    Position,
-}
+use crate::reliance::Reliance;
 
 /// A turn and then a shift. It never mirrors or scales.
 #[derive(Clone, Copy, Debug, PartialEq)]

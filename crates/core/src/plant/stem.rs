@@ -1,7 +1,8 @@
 use std::ops::Range;
 
 use bytemuck::Zeroable;
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
+use rayon::prelude::*;
 
 use crate::{Frame, Key, Site, Tint};
 
@@ -127,6 +128,25 @@ impl Stem {
     }
 }
 
+/// Has `fill` work, in parallel, on each stem's part of `slots`, which has one for each of their points. It is told
+/// the stem's index among `stems`.
+pub fn by_stem<T: Send, E: Send>(
+    stems: &[Stem],
+    slots: &mut [T],
+    fill: impl Fn(usize, &mut [T]) -> Result<(), E> + Sync,
+) -> Result<(), E> {
+    /// About the points that are worth a thread's while.
+    const BATCH: usize = 2048;
+    let (mut rest, each) = (slots, |stem: &Stem| stem.point_count as usize);
+    let together = (BATCH * stems.len()).div_ceil(rest.len().max(1)).max(1);
+    let runs =
+        Vec::from_iter(stems.chunks(together).filter_map(|run| rest.split_off_mut(..run.iter().map(each).sum())));
+    stems.par_chunks(together).zip(runs).enumerate().try_for_each(|(batch, (stems, mut rest))| {
+        let runs = stems.iter().filter_map(|stem| rest.split_off_mut(..each(stem)));
+        (batch * together..).zip(runs).try_for_each(|(index, slots)| fill(index, slots))
+    })
+}
+
 /// A point on a stem's axis.
 #[derive(Clone, Copy, Debug, PartialEq, Zeroable)]
 pub struct Point {
@@ -167,10 +187,46 @@ impl Point {
         }
     }
 
+    /// The index of the first of a stem's `points` that lies beyond `distance`, leaving out its base. At the tip it is
+    /// their number.
+    #[inline(always)]
+    pub fn first_beyond(points: &[Self], distance: f32) -> usize {
+        // Most stems have even steps.
+        let last = points.len() - 1;
+        let guess = (distance / points[last].distance * last as i32 as f32) as u16 as usize;
+        match points.get(guess..guess + 2) {
+            Some([from, to]) if (from.distance <= distance) & (distance < to.distance) => guess + 1,
+            _ => points[1..].partition_point(|point| point.distance <= distance) + 1,
+        }
+    }
+
     /// Its frame, on a stem that is `mirrored` or not.
     #[inline]
     pub fn frame(&self, mirrored: bool) -> Frame {
         Frame { origin: self.position, heading: self.heading, side: self.side, mirrored }
+    }
+
+    /// A share of the way to the next. Its heading and its side are yet to be squared up.
+    #[inline(always)]
+    pub(super) fn towards(&self, next: &Self, share: f32) -> Self {
+        let between =
+            |from: Vec3, to: Vec3| Vec3::from(Vec3A::from(from) + (Vec3A::from(to) - Vec3A::from(from)) * share);
+        Self {
+            position: between(self.position, next.position),
+            heading: between(self.heading, next.heading),
+            side: between(self.side, next.side),
+            radius: self.radius + (next.radius - self.radius) * share,
+            distance: self.distance + (next.distance - self.distance) * share,
+            age: next.age,
+            light: next.light,
+            ..*self
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn square_up(&mut self) {
+        Frame { heading: self.heading, side: self.side, .. } =
+            Frame { heading: Vec3::Y, ..self.frame(false) }.facing(self.heading);
     }
 
     /// The point under a similarity of the given scale.

@@ -72,16 +72,17 @@ impl Style {
     /// The ribs of a tube of this radius. A twig has none.
     #[inline]
     pub fn ribs_at(&self, radius: f32) -> Ridges {
-        if radius < self.full_radius / 5.0 { Ridges::default() } else { self.ribs }
+        if radius < 0.2 * self.full_radius { Ridges::default() } else { self.ribs }
     }
 
     /// Faces around a tube of this radius. The square root keeps each face's distance from the true circle the same.
     #[inline]
     pub fn sides_at(&self, radius: f32) -> u8 {
+        let sides = f32::from(self.sides);
         match self.ribs_at(radius).sides() {
-            0 if radius < self.full_radius => {
-                ((f32::from(self.sides) * (radius / self.full_radius).sqrt() + 0.5) as u8).max(3)
-            }
+            // Most are twigs, which need no square root.
+            0 if sides * sides * radius < 3.5 * 3.5 * self.full_radius && radius < self.full_radius => 3,
+            0 if radius < self.full_radius => (sides * (radius / self.full_radius).sqrt() + 0.5) as u8,
             0 => self.sides,
             ribbed => ribbed,
         }

@@ -79,7 +79,7 @@ impl Painter {
         Sitting { size, cancel, .. }: &Sitting,
     ) -> Result<ColorImage, String> {
         let model = self.grower.model(sitter, cancel).map_err(|failure| failure.error.to_string())?;
-        self.renderer.show(self.uploader.upload(&model));
+        Gpu::guarded(|| self.renderer.show(self.uploader.upload(&model))).map_err(|error| error.to_string())?;
         let (shown, mut camera) = (self.renderer.model(), Camera { is_flat: false, ..self.camera });
         match shown.terrain() {
             Some(terrain) => camera.survey(terrain, shown.bounds),

@@ -3,7 +3,7 @@
 use egui::{Color32, Frame, Margin, Sense, Ui};
 use egui_phosphor::regular as icons;
 use spinney_core::Skeleton;
-use spinney_core::limits::grouped;
+use spinney_core::grouped;
 use spinney_pipeline::{Figure, Form};
 use spinney_render::{Measure, Uploaded};
 

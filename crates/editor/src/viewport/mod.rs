@@ -27,7 +27,8 @@ use spinney_pipeline::Form;
 use spinney_render::{Camera, Coding, Gpu, Look, Renderer, Sun, Uploaded, Uploader, figure_bounds};
 
 use crate::command::Command;
-use crate::live::{Live, Sent};
+use crate::live::Live;
+use crate::porter::Sent;
 use crate::session::Session;
 use crate::{theme, widgets};
 use field::Field;

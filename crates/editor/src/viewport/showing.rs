@@ -2,7 +2,7 @@
 
 use egui::{Align2, Ui, vec2};
 use egui_phosphor::regular as icons;
-use spinney_core::limits::grouped;
+use spinney_core::grouped;
 use spinney_core::{Asset, Level, Model};
 use spinney_pipeline::Form;
 use spinney_render::{Coding, GrassStyle, Measure, Uploaded};

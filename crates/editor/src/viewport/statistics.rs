@@ -2,7 +2,7 @@
 
 use egui::{Color32, Frame, Grid, Margin, RichText, Ui};
 use spinney_core::Model;
-use spinney_core::limits::grouped;
+use spinney_core::grouped;
 use spinney_render::{Coding, CrowdCounts, GrassCounts, Renderer, species_hue};
 
 use crate::theme;

@@ -1,7 +1,7 @@
 //! A number in a bar: drag to change it, click to type it.
 
 use egui::{Align, Align2, CursorIcon, Id, Key, PointerButton, Rect, Response, Sense, TextEdit, Ui, WidgetInfo, vec2};
-use spinney_core::limits::grouped;
+use spinney_core::grouped;
 
 use super::paint_text;
 use crate::theme;

@@ -42,7 +42,7 @@ pub fn body(root: &mut Root, buffer: &mut Buffer<'_>, colliders: &[Collider], na
 
 fn shape(root: &mut Root, buffer: &mut Buffer<'_>, collider: &Collider) -> Value {
     if !collider.convex {
-        let (radius, height) = (collider.radii[0], collider.length() + 2.0 * collider.radii[0]);
+        let (radius, height) = collider.capsule();
         return json!({ "type": "capsule", "capsule": { "radius": radius, "height": height } });
     }
     let corners = collider.corners();

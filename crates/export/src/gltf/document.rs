@@ -1,15 +1,16 @@
 //! The glTF scene: the first level of detail, with the others hung on it, and its rig and colliders.
 
-use glam::{Vec3, Vec3Swizzles};
-use gltf_json::{Index, Node, Root, Scene};
+use glam::Vec3Swizzles;
+use gltf_json::{Root, Scene};
 use serde_json::json;
 use serde_json::value::to_raw_value;
-use spinney_core::{Asset, Level, Primitive, Wind};
+use spinney_core::{Asset, Primitive, Wind};
 
 use super::buffer::Buffer;
+use super::levels::hang_levels;
 use super::materials::{Materials, Store};
 use super::meshes::Assembly;
-use super::{colliders, land, rig, using, wave};
+use super::{colliders, land, rig, wave};
 use crate::{Error, Origin};
 
 pub fn assemble<'a>(asset: &'a Asset, origin: &Origin, store: Store<'_>) -> Result<(Root, Buffer<'a>), Error> {
@@ -60,21 +61,4 @@ pub fn assemble<'a>(asset: &'a Asset, origin: &Origin, store: Store<'_>) -> Resu
     let nodes = [tops[0]].into_iter().chain(joints).chain(body).collect();
     root.scene = Some(root.push(Scene { name: Some(origin.graph.clone()), nodes, extensions: None, extras: None }));
     Ok((root, buffer))
-}
-
-/// The lower levels lie outside the scene, where a reader that does not know them passes over them.
-pub fn hang_levels(root: &mut Root, tops: &[Index<Node>], levels: &[(usize, &Level)], size: Vec3) -> Result<(), Error> {
-    if let [first, lower @ ..] = tops
-        && !lower.is_empty()
-    {
-        let distances: Vec<f32> = levels.iter().map(|(_, level)| level.distance).collect();
-        // The share of a 16:9 screen of 60 degrees below which each gives way.
-
-        let coverage = |distance: &f32| (0.42 * size.y * size.x.max(size.z) / (distance * distance)).min(1.0);
-        let coverages: Vec<f32> = distances[1..].iter().map(coverage).chain([0.0]).collect();
-        let (extension, node) = (using(root, "MSFT_lod"), &mut root.nodes[first.value()]);
-        node.extensions.get_or_insert_default().others.insert(extension, json!({ "ids": lower }));
-        node.extras = Some(to_raw_value(&json!({ "MSFT_screencoverage": coverages, "distances": distances }))?);
-    }
-    Ok(())
 }

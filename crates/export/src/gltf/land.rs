@@ -7,7 +7,7 @@ use serde_json::json;
 use serde_json::value::to_raw_value;
 use spinney_core::{Level, Material, Model, Scatter, Spot, Tint};
 
-use super::document::hang_levels;
+use super::levels::hang_levels;
 use super::meshes::{Assembly, standing};
 use crate::Error;
 

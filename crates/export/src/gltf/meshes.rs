@@ -45,8 +45,7 @@ impl<'a> Assembly<'a> {
         let (mut nodes, several) = (Vec::new(), model.instances() > 1);
         for (number, mesh) in (1..).zip(&model.meshes) {
             let stored = self.stored(mesh, &numbered(number, model.meshes.len() > 1))?;
-            let spots: Vec<Spot> =
-                mesh.placements.iter().map(|at| Spot { rotation: at.rotation, ..Spot::at(at.translation) }).collect();
+            let spots: Vec<Spot> = mesh.placements.iter().copied().map(Spot::from).collect();
             if self.compact && spots.len() > 1 {
                 let node = self.instanced(stored, &spots, numbered(nodes.len() + 1, true));
                 nodes.push(self.root.push(node));

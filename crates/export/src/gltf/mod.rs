@@ -5,6 +5,7 @@ mod colliders;
 mod container;
 mod document;
 mod land;
+mod levels;
 mod materials;
 mod meshes;
 mod primitive;

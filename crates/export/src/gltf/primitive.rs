@@ -75,11 +75,7 @@ fn furthest(source: &Primitive) -> f32 {
 
 /// Each vertex a hair behind its face. In a ray tracer, two faces in one place put each other in the dark.
 fn behind(source: &Primitive) -> Vec<Vec3> {
-    let mut facings = vec![Vec3::ZERO; source.positions.len()];
-    for &triangle in &source.triangles {
-        let [a, b, c] = source.corners(triangle);
-        triangle.into_iter().for_each(|corner| facings[corner as usize] += (b - a).cross(c - a));
-    }
+    let facings = Primitive::facings(&source.positions, &source.triangles);
     let hair = (1e-5 * furthest(source)).min(5e-4);
     source
         .positions

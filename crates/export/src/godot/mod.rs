@@ -14,8 +14,8 @@ use text::{SceneText, aabb, numbers, quoted};
 
 struct Builder<'a> {
     scene: SceneText,
-    /// Those that the scene has, and how it refers to each.
-    materials: Vec<(&'a Material, String)>,
+    /// Those that the scene has, each with its wind, and how it refers to each.
+    materials: Vec<((&'a Material, Option<Wind>), String)>,
     species: &'a str,
     shared: Shared<'a>,
 }
@@ -54,12 +54,15 @@ impl<'a> Builder<'a> {
         for (index, (number, level)) in levels.iter().enumerate() {
             for (part, mesh) in level.model.meshes.iter().enumerate() {
                 let stored = self.stored(mesh, level.model.wind)?;
-                let spot = |at: &Placement| Spot { rotation: at.rotation, ..Spot::at(at.translation) };
+
                 let (kind, drawn) = match &mesh.placements[..] {
                     [alone] if *alone == Placement::IDENTITY => ("MeshInstance3D", ("mesh", stored)),
                     placements => (
                         "MultiMeshInstance3D",
-                        ("multimesh", self.multimesh(&stored, &Vec::from_iter(placements.iter().map(spot)))),
+                        (
+                            "multimesh",
+                            self.multimesh(&stored, &Vec::from_iter(placements.iter().copied().map(Spot::from))),
+                        ),
                     ),
                 };
                 let end = levels.get(index + 1).map_or(0.0, |(_, next)| next.distance);
@@ -80,11 +83,13 @@ impl<'a> Builder<'a> {
     fn stored(&mut self, mesh: &'a Mesh, wind: Option<Wind>) -> Result<String, Error> {
         let (Self { scene, materials, species, shared }, mut surfaces) = (self, Vec::new());
         for primitive in &mesh.primitives {
-            let known =
-                materials.iter().position(|(known, _)| **known == *primitive.material).unwrap_or(materials.len());
+            let known = materials
+                .iter()
+                .position(|(known, _)| *known == (&*primitive.material, wind))
+                .unwrap_or(materials.len());
             if known == materials.len() {
                 materials.push((
-                    &primitive.material,
+                    (&primitive.material, wind),
                     material::material(scene, &primitive.material, wind, species, *shared)?,
                 ));
             }
@@ -115,7 +120,7 @@ impl<'a> Builder<'a> {
             let points = numbers("PackedVector3Array", collider.corners().iter().flat_map(|corner| corner.to_array()));
             self.scene.resource("ConvexPolygonShape3D", &[("points", points)])
         } else {
-            let (radius, height) = (collider.radii[0], collider.length() + 2.0 * collider.radii[0]);
+            let (radius, height) = collider.capsule();
             self.scene
                 .resource("CapsuleShape3D", &[("radius", format!("{radius:?}")), ("height", format!("{height:?}"))])
         };

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use spinney_core::Digest;
 
 use super::edit::move_entry;
 use super::{Document, Edit, Node};
-use crate::file::{parse_literal, write};
+use crate::notation;
 use crate::{Declaration, Literal, Param, Problem, Type};
 
 /// Where a document finds the graphs that it uses. The program supplies it.
@@ -32,10 +33,14 @@ pub struct Kept {
 }
 
 impl Kept {
-    pub fn of(document: Document) -> Result<Arc<Self>, Problem> {
-        let (layout, annotations, comments) = Default::default();
-        let digest = Digest::of(write(&Document { layout, annotations, comments, ..document.clone() })?);
-        Ok(Arc::new(Self { digest, document }))
+    pub fn of(document: Document) -> Arc<Self> {
+        let nodes = document.nodes.iter().map(|(id, node)| {
+            let held = document.copy_for(id).map(|(_, kept)| kept.digest);
+            (id, &node.kind, node.salt, node.seeding, node.muted, &node.note, &node.values, &node.wires, held)
+        });
+        let exposed = format!("{:?}", document.exposed);
+        let digest = Digest::of((document.seed, document.seed_locked, exposed, Vec::from_iter(nodes)));
+        Arc::new(Self { digest, document })
     }
 }
 
@@ -60,7 +65,7 @@ impl Document {
     /// The same graph, with pins for the graphs that it uses, and with copies of those that are the library's.
     pub fn linked(mut self, shelf: Arc<dyn Shelf>) -> Result<Self, Problem> {
         for kept in self.copies.values_mut() {
-            *kept = Kept::of(kept.document.clone().linked(shelf.clone())?)?;
+            *kept = Kept::of(kept.document.clone().linked(shelf.clone())?);
         }
         self.shelf = Some(shelf);
         for id in Vec::from_iter(self.nodes.keys().filter(|id| self.uses_graph(id)).cloned()) {
@@ -96,7 +101,7 @@ impl Document {
 
     pub(super) fn keep(&mut self, name: String, graph: Self) -> Result<(), Problem> {
         let graph = self.shelf.iter().try_fold(graph, |graph, shelf| graph.linked(shelf.clone()))?;
-        self.copies.insert(name, Kept::of(graph)?);
+        self.copies.insert(name, Kept::of(graph));
         Ok(())
     }
 
@@ -113,7 +118,7 @@ impl Document {
             graph.exposed != old.document.exposed && self.copy_for(user).is_some_and(|(used, _)| *used == name)
         });
         let users = Vec::from_iter(users.cloned());
-        self.copies.insert(name, Kept::of(graph)?);
+        self.copies.insert(name, Kept::of(graph));
         for user in users {
             let node = self.node_mut(&user)?;
             for edit in &edits {
@@ -170,7 +175,7 @@ impl Document {
             (node.text(Param::LIBRARY).unwrap_or_default().to_string(), |key| ["nodes", id, "values", key]);
         if node.graph_file().is_none() && !self.copies.contains_key(&name) {
             let graph = shelf.library(&name).map_err(|why| Problem::new(&at(Param::LIBRARY), why))?;
-            self.copies.insert(name.clone(), Kept::of(graph)?);
+            self.copies.insert(name.clone(), Kept::of(graph));
         }
         let inner =
             node.graph_file().map_or_else(|| Some(self.copies[&name].document.clone()), |path| shelf.file(path));
@@ -191,14 +196,14 @@ impl Document {
 /// A value that was read before its type was known.
 fn typed(param: &Param, value: Literal) -> Result<Literal, String> {
     let Literal::Unknown(ron) = value else { return Ok(value) };
-    Ok(param.spec.coerce(parse_literal(&param.spec, param.key, &ron)?, None))
+    Ok(param.spec.coerce(notation::parse(&param.spec, param.key, &ron)?, None))
 }
 
 /// Declarations live for ever, so each distinct one is made only once.
 fn with_pins(kind: &'static Declaration, library: Vec<String>, inner: &Document) -> &'static Declaration {
     static MADE: Mutex<BTreeMap<String, &'static Declaration>> = Mutex::new(BTreeMap::new());
     let described = format!("{} {library:?} {:?}", kind.kind, inner.exposed);
-    MADE.lock().unwrap_or_else(PoisonError::into_inner).entry(described).or_insert_with(|| {
+    MADE.lock().entry(described).or_insert_with(|| {
         let mut params = kind.params.clone();
         params
             .iter_mut()

@@ -1,6 +1,7 @@
 //! The graph that the user is making. Everything else is a view of it or a result of it.
 
 mod annotation;
+mod comment;
 mod edit;
 mod excerpt;
 mod flow;
@@ -14,13 +15,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use annotation::Annotation;
+pub(crate) use comment::{Comment, Seat};
 pub use edit::Edit;
 pub use excerpt::{Graft, free_name};
 pub use history::History;
 pub(crate) use inner::Kept;
 pub use inner::Shelf;
 
-use crate::file::Comment;
 use crate::{Catalog, Category, Declaration, Literal, Output, Param, Spec, Type, WireType};
 
 /// The top left corner of a node on the canvas.
@@ -227,7 +228,7 @@ impl Document {
         }
         for kept in document.copies.values_mut() {
             let changed = Some(kept.document.with_paths(change)).filter(|changed| *changed != kept.document);
-            *kept = changed.and_then(|changed| Kept::of(changed).ok()).unwrap_or_else(|| kept.clone());
+            *kept = changed.map_or_else(|| kept.clone(), Kept::of);
         }
         document
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Document, Edit};
-use crate::file::{literal_ron, parse_argument};
+use crate::notation::{literal_ron, parse_argument};
 use crate::{Literal, Problem, Type};
 
 impl Document {

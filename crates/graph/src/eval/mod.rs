@@ -8,8 +8,9 @@ mod files;
 mod nesting;
 mod run;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::{Mutex, MutexGuard};
 use spinney_core::{Cancel, Digest, Error};
 
 pub use argument::{Argument, Deferred};
@@ -95,6 +96,6 @@ impl Evaluator {
     }
 
     fn cache(&self) -> MutexGuard<'_, Cache> {
-        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+        self.cache.lock()
     }
 }

@@ -6,7 +6,7 @@ use spinney_core::{Digest, limits};
 
 use super::context::Reading;
 use super::{Call, Failure, Override, Run};
-use crate::file::parse_literal;
+use crate::notation;
 use crate::{Document, Literal, Problem, Seeding, Spec, Value, unknown};
 
 /// The value of an exposed parameter.
@@ -99,7 +99,7 @@ impl<'a> Call<'a> {
 
     fn given(&self, key: &str, spec: &Spec, value: &Literal) -> Result<Input<'a>, Failure> {
         let literal = match value {
-            Literal::Unknown(ron) => spec.coerce(parse_literal(spec, key, ron).map_err(Failure::new)?, None),
+            Literal::Unknown(ron) => spec.coerce(notation::parse(spec, key, ron).map_err(Failure::new)?, None),
             typed => spec.coerce(typed.clone(), None),
         };
         spec.check(key, &literal).map_err(Failure::new)?;

@@ -1,10 +1,10 @@
 use std::cell::{Cell, RefCell};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashMap;
-use spinney_core::{Cancel, Digest};
+use spinney_core::{Cancel, Digest, Error, caught};
 
 use super::context::{Reading, Usage};
 use super::nesting::Enclosure;
@@ -191,10 +191,7 @@ impl<'a> Run<'a> {
         let (node, declaration) = (&self.plans[id].node, self.declaration(id)?);
         let started = Instant::now();
         let call = Call::new(self, node, declaration, context);
-        let value = catch_unwind(AssertUnwindSafe(|| (declaration.evaluate)(&call))).unwrap_or_else(|panic| {
-            let words = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err(Failure::new(format!("internal error: {}", words.unwrap_or("the node panicked"))))
-        });
+        let value = caught(|| (declaration.evaluate)(&call)).unwrap_or_else(|words| Err(Error::Internal(words).into()));
         let value = value.map_err(|failure| failure.on(id))?;
         let (usage, waited) = call.finish();
         let (slot, bytes) = (usage.slot(recipe, context), value.bytes());

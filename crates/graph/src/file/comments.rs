@@ -1,34 +1,7 @@
 //! Carries comments from the text that was read to the text that is written.
 
 use super::outline::Outline;
-
-/// Where a comment stands in relation to its entry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Seat {
-    Above,
-    /// At the end of the entry's first line.
-    Beside,
-    /// At the end of its last line.
-    After,
-    /// Above the entry's closing bracket.
-    Last,
-    Below,
-}
-
-/// A comment, tied to the keys of the entry that it stood by.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Comment {
-    pub path: Vec<String>,
-    seat: Seat,
-    text: String,
-}
-
-impl Comment {
-    /// Whether it stands over a whole node or parameter. It may then be a heading, or another node commented out.
-    pub fn is_heading(&self) -> bool {
-        self.seat == Seat::Above && self.path.len() == 2
-    }
-}
+use crate::document::{Comment, Seat};
 
 /// The byte at which each line starts.
 struct Lines(Vec<usize>);

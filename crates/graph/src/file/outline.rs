@@ -196,6 +196,9 @@ fn complaint(kind: TokenKind, rest: &str) -> Option<String> {
             Some("this text has no closing quote; the file may be cut short".into())
         }
         TokenKind::Lt if rest.starts_with("<<<<<<<") => Some("this is a git conflict marker; resolve the merge".into()),
+        TokenKind::Lt if rest.starts_with("<!") || rest.starts_with("<html") => {
+            Some("this is a web page, not the graph; download it again".into())
+        }
         TokenKind::Ident if rest.starts_with("version https://git-lfs") => {
             Some("this is a Git LFS pointer, not the graph; run `git lfs pull`".into())
         }

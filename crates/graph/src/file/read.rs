@@ -4,9 +4,9 @@ use ron::error::{Error as RonError, SpannedError};
 use spinney_core::limits;
 
 use super::outline::Outline;
-use super::values::{parse, parse_pair, parse_sources, parse_whole};
 use super::{FORMAT, comments, schema};
 use crate::document::Kept;
+use crate::notation::{parse, parse_pair, parse_sources, parse_whole};
 use crate::{Annotation, Catalog, Document, LineColumn, Literal, Node, Problem, Spec, Type, Unit, unknown};
 
 /// The text that a document was read from, kept to say where later problems lie.
@@ -124,6 +124,9 @@ pub fn read(bytes: &[u8], catalog: &'static Catalog) -> Result<(Document, Source
         let at = text.find(char::REPLACEMENT_CHARACTER).map(|offset| LineColumn::of(&text, offset));
         return Err(Problem { at, ..Problem::new(&[], "this is not UTF-8 text; a graph is RON, saved as UTF-8") });
     }
+    if text.trim_start().starts_with('{') {
+        return Err(Problem::new(&[], "this is JSON; a graph is RON, and starts with `(`"));
+    }
     let source = Source { outline: Outline::scan(&text)?, text };
     match document(&source, catalog) {
         Ok(document) => Ok((document, source)),
@@ -151,7 +154,7 @@ fn graph(file: schema::Graph, catalog: &'static Catalog) -> Result<Document, Pro
             path: [vec!["library".into(), name.clone()], problem.path].concat(),
             ..problem
         };
-        document.copies.insert(name.clone(), graph(copy, catalog).and_then(Kept::of).map_err(within)?);
+        document.copies.insert(name.clone(), graph(copy, catalog).map(Kept::of).map_err(within)?);
     }
     if let Some(seed) = &file.seed {
         document.seed = parse_whole("seed", seed.get_ron()).map_err(|why| Problem::new(&["seed"], why))?;

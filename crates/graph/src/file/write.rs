@@ -5,8 +5,8 @@ use ron::value::RawValue;
 use spinney_core::limits;
 
 use super::outline::Outline;
-use super::values::{literal_ron, quoted};
 use super::{FORMAT, comments, schema};
+use crate::notation::{literal_ron, quoted};
 use crate::{Annotation, Declaration, Document, Node, Problem, Spec, Type};
 
 /// A document as the text of its file: every value, in a stable order, one to a line.

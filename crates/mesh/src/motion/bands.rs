@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use spinney_core::Skin;
 use spinney_core::plant::{Body, Point, Stem};
+use spinney_core::{Skin, ease};
 
 use super::Hold;
 
@@ -26,12 +26,16 @@ pub struct Bands {
     first_joint: usize,
     /// For each stem, the joint that carries its base.
     carriers: Vec<u8>,
+    /// For each stem, whether it has a band. Most have none.
+    banded: Vec<bool>,
 }
 
 impl Bands {
     /// `loose` is the joint of stems that stand alone and have none of their own. A prop follows joint zero.
     pub fn new(body: &Body, bands: Vec<Band>, first_joint: usize, loose: u8) -> Self {
-        let mut all = Self { bands, first_joint, carriers: Vec::with_capacity(body.stems.len()) };
+        let mut banded = vec![false; body.stems.len()];
+        bands.iter().for_each(|band| banded[band.stem as usize] = true);
+        let mut all = Self { bands, first_joint, banded, carriers: Vec::with_capacity(body.stems.len()) };
         for stem in &body.stems {
             let carrier = match stem.parent {
                 Some(at) => {
@@ -60,13 +64,14 @@ impl Bands {
 
     pub fn skin(&self, hold: Hold) -> Skin {
         let alone = |joint: u8| Skin { joints: [joint, 0, 0, 0], weights: [255, 0, 0, 0] };
-        let reached = self.bands.partition_point(|band| (band.stem, band.span.start) <= (hold.stem, hold.distance));
+        let candidates = if self.banded[hold.stem as usize] { &self.bands[..] } else { &[] };
+        let reached = candidates.partition_point(|band| (band.stem, band.span.start) <= (hold.stem, hold.distance));
         let Some(index) = reached.checked_sub(1).filter(|&index| self.bands[index].stem == hold.stem) else {
             return alone(self.carriers[hold.stem as usize]);
         };
         let (Range { start, end }, joint) = (self.bands[index].span.clone(), (self.first_joint + index) as u8);
         let share = if hold.distance < end { (hold.distance - start) / (end - start) } else { 1.0 };
-        match (255.0 * share * share * (3.0 - 2.0 * share) + 0.5) as u8 {
+        match (255.0 * ease(share) + 0.5) as u8 {
             0 => alone(self.parent_of(index)),
             255 => alone(joint),
             weight => Skin { joints: [self.parent_of(index), joint, 0, 0], weights: [255 - weight, weight, 0, 0] },

@@ -4,7 +4,7 @@
 //! tangle moves no further than it is wide. It starts from its parent's give, and from that parent's slope.
 
 use glam::{Vec2, Vec3};
-use spinney_core::plant::{Body, OrganSet};
+use spinney_core::plant::{Body, OrganSet, Point};
 use spinney_core::{Flex, Give, Key, Primitive};
 
 use super::{Extents, Hold};
@@ -90,7 +90,7 @@ impl Gives {
     pub fn at(&self, body: &Body, hold: Hold) -> Give {
         let stem = &body.stems[hold.stem as usize];
         let (points, gives) = (body.points_of(stem), &self.points[stem.points()]);
-        let next = points.partition_point(|point| point.distance <= hold.distance).max(1);
+        let next = Point::first_beyond(points, hold.distance);
         let (from, Some(to)) = (&gives[next - 1], gives.get(next)) else { return gives[next - 1] };
         let share = (hold.distance - points[next - 1].distance) / (points[next].distance - points[next - 1].distance);
         each(|motion| from[motion] + (to[motion] - from[motion]) * share)

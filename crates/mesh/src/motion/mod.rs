@@ -1,15 +1,12 @@
 //! What each vertex needs in order to move: its give in the wind, and its skin on a rig.
 
-mod bands;
-mod clips;
+pub mod bands;
 mod gives;
-mod joints;
 
 use spinney_core::plant::Body;
 
 pub use bands::{Bands, with_rings};
 pub use gives::{Flexure, Gives};
-pub use joints::rigged;
 
 /// The place on a stem that a vertex moves with.
 #[derive(Clone, Copy, Debug)]
@@ -37,13 +34,13 @@ impl Motion {
 }
 
 /// How long and how slender each stem is, with all that it carries.
-struct Extents {
+pub struct Extents {
     /// The furthest that anything on it lies from its base, joint by joint.
-    reaches: Vec<f32>,
+    pub reaches: Vec<f32>,
 }
 
 impl Extents {
-    fn of(body: &Body) -> Self {
+    pub fn of(body: &Body) -> Self {
         let mut reaches = vec![1e-6f32; body.stems.len()];
         for (index, stem) in body.stems.iter().enumerate().rev() {
             let points = body.points_of(stem);
@@ -58,7 +55,7 @@ impl Extents {
     }
 
     /// From 0 for a stump to 1 for a whip.
-    fn suppleness(&self, body: &Body, index: usize) -> f32 {
+    pub fn suppleness(&self, body: &Body, index: usize) -> f32 {
         let (stem, reach) = (&body.stems[index], self.reaches[index]);
         match body.style_of(stem) {
             style if style.inert => 0.0,

@@ -32,6 +32,16 @@ pub struct Tube<'a> {
     pub points: &'a [Point],
     /// Whether other tubes go on from its tip, which is then left open.
     pub continued: bool,
+    /// Whether the last point is the apex itself, and has no ring.
+    pub ends_in_apex: bool,
+}
+
+/// Whether a stem that nothing continues narrows to a point over its last segment.
+#[inline]
+pub fn narrows_to_apex(body: &Body, stem: &Stem) -> bool {
+    let [.., before, last] = body.points_of(stem) else { return false };
+    let tapers = last.radius < 0.5 * before.radius || body.style_of(stem).sides_at(before.radius) == 3;
+    tapers && stem.end == End::Pointed && last.distance - before.distance > SLENDER * last.radius
 }
 
 impl<'a> Tube<'a> {
@@ -44,19 +54,8 @@ impl<'a> Tube<'a> {
         Hold { stem: self.index, distance: point.distance }
     }
 
-    /// Whether the last point is the apex itself, and has no ring.
-    #[inline]
-    fn ends_in_apex(&self) -> bool {
-        let [.., before, last] = self.points else { return false };
-        let tapers = last.radius < 0.5 * before.radius || self.style.sides_at(before.radius) == 3;
-        tapers
-            && !self.continued
-            && self.stem.end == End::Pointed
-            && last.distance - before.distance > SLENDER * last.radius
-    }
-
     /// The ring at one of its points. A narrowing stem faces a little forward.
-    #[inline]
+    #[inline(always)]
     fn ring(&self, index: usize) -> Ring<'a> {
         let (before, after) =
             (&self.points[index.saturating_sub(1)], &self.points[(index + 1).min(self.points.len() - 1)]);
@@ -107,7 +106,7 @@ impl<'a> Tube<'a> {
             return wall.extend(sink, last);
         }
         let apex = match self.stem.end {
-            End::Pointed if self.ends_in_apex() => tip,
+            End::Pointed if self.ends_in_apex => tip,
             End::Pointed => {
                 wall.extend(sink, last);
                 beyond(0.5, 0.0)

@@ -53,7 +53,7 @@ impl Tube<'_> {
     /// Whether the outline at `point` is more than a circle.
     #[inline]
     pub(super) fn is_ridged(&self, point: &Point) -> bool {
-        self.style.ribs_at(point.radius).sides() > 0 || self.lobe_depth(point) > 0.01
+        (self.style.ribs.count > 0 && self.style.ribs_at(point.radius).sides() > 0) || self.lobe_depth(point) > 0.01
     }
 
     #[inline]
@@ -86,21 +86,18 @@ impl Tube<'_> {
     pub fn overhang(&self) -> f32 {
         let radii = match self.stem.end {
             End::Domed if !self.continued => 1.0,
-            End::Pointed if !self.continued && !self.ends_in_apex() => 0.5,
+            End::Pointed if !self.continued && !self.ends_in_apex => 0.5,
             _ => 0.0,
         };
         radii * self.points[self.points.len() - 1].radius
     }
 
     /// How far from its axis at `point` the wood is sure to reach, towards `outward`.
-    #[inline]
+    #[inline(always)]
     pub fn reach(&self, point: &Point, outward: Vec3) -> f32 {
         let [.., before, last] = self.points else { return 0.0 };
-        let narrowing = if self.ends_in_apex() {
-            (last.distance - point.distance) / (last.distance - before.distance)
-        } else {
-            1.0
-        };
+        let narrowing =
+            if self.ends_in_apex { (last.distance - point.distance) / (last.distance - before.distance) } else { 1.0 };
         // A lower bound on the cosine that takes a polygon's corners to the middles of its sides. The
         // next ring up is thinner, and may have fewer.
         let half_angle = PI / f32::from(self.style.sides_at(0.6 * point.radius));

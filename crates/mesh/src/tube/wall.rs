@@ -6,7 +6,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3A};
 use spinney_core::Tint;
 use spinney_core::plant::Point;
 
@@ -30,10 +30,12 @@ pub struct Ring<'a> {
     pub lean: Vec2,
     pub sides: u8,
     pub splintered: bool,
+    /// Whether its outline is more than a circle.
+    pub is_ridged: bool,
 }
 
 impl<'a> Ring<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(tube: Tube<'a>, point: Point, lean: Vec2) -> Self {
         Self {
             tube,
@@ -42,19 +44,20 @@ impl<'a> Ring<'a> {
             lean: lean.normalize_or(Vec2::X),
             sides: tube.sides_at(&point),
             splintered: false,
+            is_ridged: tube.is_ridged(&point),
         }
     }
 
     /// The position, normal and tint of one corner.
-    #[inline]
+    #[inline(always)]
     pub fn corner(&self, spoke: &Spoke) -> (Vec3, Vec3, Tint) {
-        let Point { position, heading, side, radius, tint, .. } = self.point;
+        let (heading, side) = (Vec3A::from(self.point.heading), Vec3A::from(self.point.side));
         let radial = side * spoke.direction.x + heading.cross(side) * spoke.direction.y;
         let normal = radial * self.lean.x + heading * self.lean.y;
-        if self.splintered || self.tube.is_ridged(&self.point) {
-            self.rough_corner(spoke, radial, normal)
+        if self.splintered || self.is_ridged {
+            self.rough_corner(spoke, radial.into(), normal.into())
         } else {
-            (position + radial * radius, normal, tint)
+            ((Vec3A::from(self.point.position) + radial * self.point.radius).into(), normal.into(), self.point.tint)
         }
     }
 
@@ -121,7 +124,7 @@ impl<'a> Wall<'a> {
     }
 
     /// The UV of a corner of `ring` that lies `distance` along the wall.
-    #[inline]
+    #[inline(always)]
     fn uv(&self, ring: &Ring<'_>, spoke: &Spoke, distance: f32) -> Vec2 {
         let folded = if self.repeats == 0.0 { TAU * ring.point.radius * self.tiles_per_metre } else { 0.0 };
         Vec2::new(
@@ -130,7 +133,7 @@ impl<'a> Wall<'a> {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn start(&mut self, sink: &mut impl Sink, ring: Ring<'a>) {
         let spokes = spokes(ring.sides);
         let first = sink.vertices(spokes.len(), ring.tube.hold(&ring.point), |index| {
@@ -162,9 +165,10 @@ impl<'a> Wall<'a> {
     /// Writes the last ring again with other UVs, if the band up to this radius needs them.
     #[inline]
     fn retile(&mut self, sink: &mut impl Sink, radius: f32) {
-        let Some(last) = self.ring else { return };
+        let Some(last) = &self.ring else { return };
         let repeats = self.repeats_for((last.point.radius + radius) / 2.0);
         if repeats != self.repeats {
+            let last = *last;
             self.repeats = repeats;
             self.start(sink, last);
         }
@@ -186,6 +190,12 @@ impl<'a> Wall<'a> {
 /// The band between two rings, each given by its first vertex and its sides, which may differ.
 #[inline]
 fn join(sink: &mut impl Sink, (lower, lower_sides): (u32, u32), (upper, upper_sides): (u32, u32)) {
+    if lower_sides == upper_sides {
+        return sink.triangles(2 * lower_sides as usize, |index| {
+            let (below, above, is_second) = (lower + index / 2, upper + index / 2, index % 2);
+            [below + is_second, if is_second == 1 { above + 1 } else { below + 1 }, above]
+        });
+    }
     let (mut low, mut high) = (0, 0);
     sink.triangles((lower_sides + upper_sides) as usize, |_| {
         let (below, above) = (lower + low, upper + high);

@@ -71,6 +71,7 @@ node! {
     }
 }
 
+const BLADES: Limit = Limit { most: 10_000_000, unit: "blades in one field" };
 const FLOWERS: Limit = Limit { most: 32, unit: "kinds of flower in one field" };
 
 fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Scene>, Failure> {
@@ -101,8 +102,10 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Scene>, Failure> {
         let flowers = (0..count).map(|flower| planted(key.with(2).with(flower), side, flowers.len())).collect();
         Tile { side, blades, flowers, plots: kind.plots.into() }
     };
-    let tiles =
-        layout.kinds(call.cancel())?.into_iter().zip(0..).map(tile).filter(|tile| !tile.blades.is_empty()).collect();
+    let kinds = layout.kinds(call.cancel())?;
+    let blades: f64 = kinds.iter().map(|kind| f64::from(kind.blades) * kind.plots.len() as f64).sum();
+    BLADES.check(if p.amount == Amount::Total { p.blades.into() } else { blades }, "`per_area` or `extent`")?;
+    let tiles = kinds.into_iter().zip(0..).map(tile).filter(|tile| !tile.blades.is_empty()).collect();
     let springs = Springs { rate: TAU * p.stiffness, damping: p.damping, most_bend: p.most_bend.to_radians() };
     let mut reached = 0f32;
     let distances = [p.near, p.middle, p.far, p.furthest].map(|distance| {

@@ -1,53 +1,95 @@
 use std::sync::Arc;
 
 use base64::Engine;
-use glam::{Affine3A, Mat4, Vec2, Vec3};
+use glam::{Affine2, Affine3A, Mat4, Vec2, Vec3};
 use gltf::accessor::{DataType, Dimensions};
+use gltf::json::extensions::ENABLED_EXTENSIONS;
+use gltf::json::{Root, Value, deserialize};
 use gltf::material::AlphaMode;
 use gltf::mesh::Mode;
-use gltf::{Gltf, Semantic, buffer, image};
+use gltf::{Gltf, Semantic, buffer, texture};
 use spinney_core::{Build, Image, Material, Primitive, limits};
 use spinney_graph::eval::Failure;
 
-use super::{Beside, Raw, failed};
+use super::raw::{Beside, Raw, failed, text};
 use crate::picture;
 
 /// The default scene, with its nodes' transforms applied.
 pub fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Vec<Primitive>, Failure> {
-    let file = Gltf::from_slice(bytes).map_err(failed)?;
+    let file = parsed(bytes)?;
+    let placed = placed_primitives(&file)?;
+    let size = |(primitive, _): &(gltf::Primitive<'_>, _)| {
+        let corners = primitive.indices().into_iter().chain(primitive.get(&Semantic::Positions));
+        corners.map(|list| list.count()).max().unwrap_or(0) as f64
+            / if primitive.mode() == Mode::Triangles { 3.0 } else { 1.0 }
+    };
     let buffer = |buffer: gltf::Buffer<'_>| match buffer.source() {
         buffer::Source::Bin => Ok(file.blob.clone().unwrap_or_default().into()),
-        // Any file at all would otherwise pass for vertices, and end up in an export.
-        buffer::Source::Uri(uri) if !uri.starts_with("data:") && !uri.ends_with(".bin") => {
-            Err(failed(format!("its buffer {uri} is not a .bin file")))
-        }
-        buffer::Source::Uri(uri) => fetch(uri, beside),
+        buffer::Source::Uri(uri) => fetch(uri, &|name| beside(own_buffer(name)?)),
     };
     let buffers: Vec<Arc<[u8]>> = file.buffers().map(buffer).collect::<Result<_, _>>()?;
     check_layout(&file, &buffers)?;
-    let mut reader = Reader { buffers, beside, materials: Vec::new() };
+    limits::TRIANGLES.check(placed.iter().map(size).sum(), "the size of the mesh")?;
 
-    let roots = file.default_scene().or_else(|| file.scenes().next()).into_iter().flat_map(|scene| scene.nodes());
-    let mut waiting: Vec<_> = roots.map(|node| (node, Affine3A::IDENTITY)).collect();
-    let (mut pieces, mut visited) = (Vec::new(), vec![false; file.nodes().len()]);
-    while let Some((node, outer)) = waiting.pop() {
-        if std::mem::replace(&mut visited[node.index()], true) {
-            return Err(failed("a node has two parents, or is its own ancestor"));
-        }
-        let affine = outer * Affine3A::from_mat4(Mat4::from_cols_array_2d(&node.transform().matrix()));
-        for primitive in node.mesh().into_iter().flat_map(|mesh| mesh.primitives()) {
-            let piece = reader.primitive(&primitive)?;
-            limits::TRIANGLES
-                .check((Primitive::count(&pieces) + piece.triangles.len() as u64) as f64, "the size of the mesh")?;
-            Primitive::gather(&mut pieces, &[piece], affine);
-        }
-        waiting.extend(node.children().map(|child| (child, affine)));
+    let (mut reader, mut pieces) = (Reader { file: &file, buffers, beside, materials: Vec::new() }, Vec::new());
+    for (primitive, affine) in placed {
+        Primitive::gather(&mut pieces, &[reader.primitive(&primitive)?], affine);
     }
     if pieces.iter().flat_map(|piece| &piece.positions).all(|position| position.length() < 1e7) {
         Ok(pieces)
     } else {
         Err(failed("a node's transform is too large"))
     }
+}
+
+/// The library refuses some files that glTF allows, and panics on some that it does not.
+fn parsed(bytes: &[u8]) -> Result<Gltf, Failure> {
+    let (json, blob) = match bytes.strip_prefix(b"glTF") {
+        Some([_, _, _, _, ..12, 0, 0, 0, ..]) => return Err(failed("its header is damaged")),
+        Some(_) => gltf::Glb::from_slice(bytes).map(|glb| (glb.json, glb.bin.map(Vec::from))).map_err(failed)?,
+        None => (bytes.into(), None),
+    };
+    let mut json: Value = deserialize::from_str(text(&json)?.trim_end_matches('\0')).map_err(failed)?;
+    let scenes = json.get_mut("scenes").and_then(Value::as_array_mut).into_iter().flatten();
+    scenes
+        .filter_map(Value::as_object_mut)
+        .for_each(|scene| _ = scene.entry("nodes").or_insert(Value::Array(Vec::new())));
+    let root: Root = deserialize::from_value(json).map_err(failed)?;
+    if let Some(name) = root.extensions_required.iter().find(|name| !ENABLED_EXTENSIONS.contains(&name.as_str())) {
+        return Err(failed(format!("it needs {name}; export it again without that, and without compression")));
+    }
+    let mut attributes =
+        root.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|piece| piece.attributes.values());
+    if attributes.any(|accessor| accessor.value() >= root.accessors.len()) {
+        return Err(failed("a mesh names vertices that are not there"));
+    }
+    Ok(Gltf { document: gltf::Document::from_json(root).map_err(failed)?, blob })
+}
+
+fn placed_primitives(file: &Gltf) -> Result<Vec<(gltf::Primitive<'_>, Affine3A)>, Failure> {
+    let roots = file.default_scene().or_else(|| file.scenes().next()).into_iter().flat_map(|scene| scene.nodes());
+    let mut waiting: Vec<_> = roots.map(|node| (node, Affine3A::IDENTITY)).collect();
+    let (mut placed, mut visited) = (Vec::new(), vec![false; file.nodes().len()]);
+    while let Some((node, outer)) = waiting.pop() {
+        if std::mem::replace(&mut visited[node.index()], true) {
+            return Err(failed("a node has two parents, or is its own ancestor"));
+        }
+        let affine = outer * Affine3A::from_mat4(Mat4::from_cols_array_2d(&node.transform().matrix()));
+        placed.extend(node.mesh().into_iter().flat_map(|mesh| mesh.primitives()).map(|primitive| (primitive, affine)));
+        limits::INSTANCES.check(placed.len() as f64, "the number of its objects")?;
+        waiting.extend(node.children().map(|child| (child, affine)));
+    }
+    Ok(placed)
+}
+
+/// Any file at all would otherwise pass for vertices, and end up in an export.
+fn own_buffer(name: &str) -> Result<&str, Failure> {
+    let leaves =
+        name.starts_with(['/', '\\']) || name.contains(':') || name.split(['/', '\\']).any(|part| part == "..");
+    if leaves || !name.to_lowercase().ends_with(".bin") {
+        return Err(failed(format!("its buffer {name} is not a .bin file in or below its own folder")));
+    }
+    Ok(name)
 }
 
 /// The library's readers trust these, and would panic or allocate without end.
@@ -100,7 +142,15 @@ fn fetch(uri: &str, beside: Beside<'_>) -> Result<Arc<[u8]>, Failure> {
     }
 }
 
+/// A material's colour and its map, in either of glTF's two ways to say them.
+fn base_color<'a>(material: &gltf::Material<'a>) -> ([f32; 4], Option<texture::Info<'a>>) {
+    let usual = material.pbr_metallic_roughness();
+    let older = material.pbr_specular_glossiness().map(|surface| (surface.diffuse_factor(), surface.diffuse_texture()));
+    older.unwrap_or((usual.base_color_factor(), usual.base_color_texture()))
+}
+
 struct Reader<'a> {
+    file: &'a Gltf,
     buffers: Vec<Arc<[u8]>>,
     beside: Beside<'a>,
     /// Those read so far, by their index in the file.
@@ -123,11 +173,16 @@ impl Reader<'_> {
             Mode::TriangleFan => order.windows(2).skip(1).flat_map(|pair| [order[0], pair[0], pair[1]]).collect(),
             _ => Vec::new(),
         };
-        let uv_set =
-            primitive.material().pbr_metallic_roughness().base_color_texture().map_or(0, |map| map.tex_coord());
+        let map = base_color(&primitive.material()).1;
+        let moved = map.as_ref().and_then(texture::Info::texture_transform);
+        let uv_set = moved.as_ref().and_then(|moved| moved.tex_coord()).or(map.as_ref().map(texture::Info::tex_coord));
+        let to_map = moved.map_or(Affine2::IDENTITY, |moved| {
+            Affine2::from_scale_angle_translation(moved.scale().into(), -moved.rotation(), moved.offset().into())
+        });
+        let uvs = reader.read_tex_coords(uv_set.unwrap_or(0)).into_iter().flat_map(|uvs| uvs.into_f32());
         let raw = Raw {
             normals: reader.read_normals().into_iter().flatten().map(Vec3::from).collect(),
-            uvs: reader.read_tex_coords(uv_set).into_iter().flat_map(|uvs| uvs.into_f32()).map(Vec2::from).collect(),
+            uvs: uvs.map(|uv| to_map.transform_point2(Vec2::from(uv))).collect(),
             colors: reader
                 .read_colors(0)
                 .into_iter()
@@ -146,14 +201,15 @@ impl Reader<'_> {
         }
         let (surface, cut_out) = (given.pbr_metallic_roughness(), given.alpha_mode() != AlphaMode::Opaque);
         let map = |texture: Option<gltf::Texture<'_>>| texture.map(|texture| self.image(&texture.source())).transpose();
+        let (color, color_map) = base_color(given);
         let material = Arc::new(Material {
-            color_map: map(surface.base_color_texture().map(|info| info.texture()))?,
+            color_map: map(color_map.map(|info| info.texture()))?,
             normal_map: map(given.normal_texture().map(|info| info.texture()))?,
             roughness_map: map(surface.metallic_roughness_texture().map(|info| info.texture()))?,
             roughness: surface.roughness_factor().clamp(0.0, 1.0),
             build: if cut_out || given.double_sided() { Build::Sheet } else { Build::Solid },
             cutoff: if cut_out { given.alpha_cutoff().unwrap_or(0.5).clamp(0.0, 1.0) } else { 0.0 },
-            ..Material::plain(given.name().unwrap_or("mesh"), Vec3::from_slice(&surface.base_color_factor()).into())
+            ..Material::plain(given.name().unwrap_or("mesh"), Vec3::from_slice(&color).into())
         });
         self.materials.push((given.index(), material.clone()));
         Ok(material)
@@ -161,13 +217,15 @@ impl Reader<'_> {
 
     fn image(&self, image: &gltf::Image<'_>) -> Result<Arc<Image>, Failure> {
         let inside = format!("number {} inside it", image.index());
-        let decoded = match image.source() {
-            image::Source::Uri { uri, .. } => {
-                picture::decode(&fetch(uri, self.beside)?, if uri.starts_with("data:") { &inside } else { uri })
-            }
-            image::Source::View { view, .. } => {
+        let given = &self.file.as_json().images[image.index()];
+        let decoded = match (&given.uri, given.buffer_view.and_then(|view| self.file.views().nth(view.value()))) {
+            (_, Some(view)) => {
                 picture::decode(&self.buffers[view.buffer().index()][view.offset()..][..view.length()], &inside)
             }
+            (Some(uri), _) => {
+                picture::decode(&fetch(uri, self.beside)?, if uri.starts_with("data:") { &inside } else { uri })
+            }
+            _ => Err(failed(format!("the image {inside} has no data"))),
         };
         decoded.map(Arc::new)
     }

@@ -3,13 +3,14 @@
 use std::io::Cursor;
 
 use exr::prelude::{ReadChannels, ReadLayers};
-use spinney_core::limits::{self, Limit};
+use spinney_core::limits::{self, HEIGHTS};
 use spinney_graph::choice;
 use spinney_graph::eval::Failure;
+use tiff::ColorType::{Gray, GrayA, Multiband, RGB, RGBA};
 use tiff::decoder::DecodingResult;
 use tiff::tags::Tag;
 
-use super::failed;
+use super::raw::failed;
 
 choice!(
     pub enum Channel {
@@ -27,9 +28,11 @@ choice!(
     }
 );
 
-const HEIGHTS: Limit = Limit { most: 8193 * 8193, unit: "heights in one heightmap" };
 /// What survey data writes for a hole, whether or not the file says so.
 const HOLES: [f32; 3] = [-9999.0, -32767.0, -32768.0];
+
+/// No ground has a mean step of this many levels in 65,535. Text, floats and packed data do.
+const NOISE: f32 = 6000.0;
 
 /// What a file may leave open.
 pub struct Reading {
@@ -126,10 +129,21 @@ fn png(bytes: &[u8], channel: Channel) -> Result<Heights, Failure> {
     Ok(Heights { size, values: interleaved(samples, size, channel)?, white: Some(white) })
 }
 
+fn unreadable(error: tiff::TiffError) -> Failure {
+    let is_exotic = matches!(error, tiff::TiffError::UnsupportedError(_));
+    failed(format!("{error}{}", if is_exotic { "; save it in grey, with LZW, Deflate or no compression" } else { "" }))
+}
+
 fn tiff(bytes: &[u8], channel: Channel) -> Result<Heights, Failure> {
-    let mut decoder = tiff::decoder::Decoder::new(Cursor::new(bytes))
-        .map_err(failed)?
-        .with_limits(tiff::decoder::Limits::unlimited());
+    let mut room = tiff::decoder::Limits::default();
+    [room.decoding_buffer_size, room.intermediate_buffer_size] = [16 * HEIGHTS.most as usize; 2];
+    let mut decoder = tiff::decoder::Decoder::new(Cursor::new(bytes)).map_err(unreadable)?.with_limits(room);
+    if !matches!(decoder.colortype().map_err(unreadable)?, Gray(_) | GrayA(_) | RGB(_) | RGBA(_) | Multiband { .. }) {
+        return Err(Failure::new("save it in grey or RGB"));
+    }
+    if decoder.get_tag_u32(Tag::Orientation).is_ok_and(|orientation| orientation > 1) {
+        return Err(Failure::new("it is stored turned or mirrored; save it again with its top row first"));
+    }
     let size = checked(decoder.dimensions().map_err(failed)?.into())?;
     let hole = decoder.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| text.trim().parse::<f32>().ok());
     macro_rules! floats {
@@ -137,7 +151,9 @@ fn tiff(bytes: &[u8], channel: Channel) -> Result<Heights, Failure> {
             $samples.into_iter().map(|sample| sample as f32).collect()
         };
     }
-    let (samples, white): (Vec<f32>, _) = match decoder.read_image().map_err(failed)? {
+    let mut read = DecodingResult::U8(Vec::new());
+    let planes = decoder.read_image_to_buffer(&mut read).map_err(unreadable)?.planes;
+    let (mut samples, white): (Vec<f32>, _) = match read {
         DecodingResult::U8(samples) => (floats!(samples), Some(255.0)),
         DecodingResult::U16(samples) => (floats!(samples), Some(65535.0)),
         DecodingResult::U32(samples) => (floats!(samples), None),
@@ -148,6 +164,10 @@ fn tiff(bytes: &[u8], channel: Channel) -> Result<Heights, Failure> {
         DecodingResult::F32(samples) => (samples, None),
         _ => return Err(Failure::new("save it with 8-, 16- or 32-bit integers, or with floats")),
     };
+    if planes > 1 {
+        let each = samples.len() / planes;
+        samples = (0..each * planes).map(|at| samples[at % planes * each + at / planes]).collect();
+    }
     let mut values = interleaved(samples, size, channel)?;
     values.iter_mut().filter(|value| Some(**value) == hole).for_each(|value| *value = f32::NAN);
     Ok(Heights { size, values, white })
@@ -189,6 +209,11 @@ fn raw(bytes: &[u8], &Reading { byte_order, columns, .. }: &Reading) -> Result<H
     let big = byte_order == ByteOrder::Big
         || (byte_order == ByteOrder::Smoother && 3.0 * roughness(1, true) < roughness(1, false));
     let (count, side) = (pairs.len(), pairs.len().isqrt());
+    if count >= 1024 && roughness(1, big) > NOISE {
+        return Err(Failure::new(
+            "as 16-bit heights it is noise; if it is a heightmap, check `byte_order`, or save it with 16 bits",
+        ));
+    }
     let widths = (side.div_ceil(4).max(2)..=(4 * side).min(count / 2)).filter(|width| count.is_multiple_of(*width));
     // Rows that are narrower than a square's leave cliffs within those, and wider ones make its columns rough.
     let has_cliffs = |width: usize| {
@@ -205,6 +230,12 @@ fn raw(bytes: &[u8], &Reading { byte_order, columns, .. }: &Reading) -> Result<H
     let likeliest = widths.min_by(|a, b| roughness(*a, big).total_cmp(&roughness(*b, big)));
     let width = match columns as usize {
         0 if is_square => side,
+        0 if bytes.len().isqrt().pow(2) == bytes.len() && likeliest == Some(bytes.len().isqrt() / 2) => {
+            let half = bytes.len().isqrt() / 2;
+            return Err(Failure::new(format!(
+                "it looks 8-bit, so save it with 16 bits; or if it has them, set `columns` to {half}"
+            )));
+        }
         0 => {
             let guess = likeliest.map_or("it may be cut short".into(), |width| format!("it looks like {width}"));
             return Err(Failure::new(format!(

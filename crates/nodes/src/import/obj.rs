@@ -1,50 +1,120 @@
+use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use spinney_core::{Build, Color, Material, Primitive};
 use spinney_graph::eval::Failure;
 
-use super::{Beside, Raw, failed};
+use super::raw::{Beside, Raw, failed, text};
 use crate::picture;
 
-pub fn read(bytes: &[u8], beside: Beside<'_>) -> Result<Vec<Primitive>, Failure> {
-    let text = |bytes: &[u8]| encoding_rs::UTF_8.decode(bytes).0.into_owned();
-    // An OBJ often travels without its material library, and is then plain grey.
-    let library = |name: &std::path::Path| {
-        let bytes = beside(&name.to_string_lossy()).map_err(|_| tobj::LoadError::OpenFileFailed)?;
-        tobj::load_mtl_buf(&mut text(&bytes).as_bytes())
+pub fn read(bytes: &[u8], beside: Beside<'_>, warn: &dyn Fn(String)) -> Result<Vec<Primitive>, Failure> {
+    let library = |name: &Path| {
+        let name = name.to_string_lossy();
+        let read = beside(name.trim_matches('"')).and_then(|bytes| text(&bytes));
+        // An OBJ often travels without its material library.
+        let read = read.and_then(|text| tobj::load_mtl_buf(&mut plain(&text).as_bytes()).map_err(failed));
+        let grey = |failure: &Failure| warn(format!("the mesh is grey for want of {name}: {}", failure.error));
+        Ok(read.inspect_err(grey).unwrap_or_default())
     };
+    let options = tobj::LoadOptions { triangulate: false, ..tobj::GPU_LOAD_OPTIONS };
     let (models, library) =
-        tobj::load_obj_buf(&mut text(bytes).as_bytes(), &tobj::GPU_LOAD_OPTIONS, library).map_err(failed)?;
-    let materials = library
-        .unwrap_or_default()
-        .iter()
-        .map(|given| material(given, beside).map(Arc::new))
-        .collect::<Result<Vec<_>, _>>()?;
-    let vectors = |numbers: &[f32]| numbers.as_chunks().0.iter().copied().map(Vec3::from).collect();
+        tobj::load_obj_buf(&mut plain(&text(bytes)?).as_bytes(), &options, library).map_err(failed)?;
+    let (library, mut materials) = (library.unwrap_or_default(), HashMap::<_, Arc<Material>>::new());
+    let vectors = |numbers: &[f32]| Vec::from_iter(numbers.as_chunks().0.iter().copied().map(Vec3::from));
     let piece = |tobj::Model { mesh, .. }| {
+        let worn = match (materials.get(&mesh.material_id), mesh.material_id.and_then(|id| library.get(id))) {
+            (Some(known), _) => known.clone(),
+            (None, Some(given)) => Arc::new(material(given, beside)?),
+            (None, None) => Arc::new(Material::plain("mesh", Color([200; 3]))),
+        };
+        materials.insert(mesh.material_id, worn.clone());
+        let (positions, mut rest) = (vectors(&mesh.positions), &mesh.indices[..]);
+        let faces = mesh.face_arities.iter().filter_map(|&corners| rest.split_off(..corners as usize));
+        let mut indices = Vec::from_iter(faces.flat_map(|face| triangles(face, &positions)));
+        // Where all faces are triangles, none is listed.
+        indices.extend(rest);
         let raw = Raw {
-            positions: vectors(&mesh.positions),
             normals: vectors(&mesh.normals),
             // OBJ counts V from the bottom of the image.
             uvs: mesh.texcoords.as_chunks().0.iter().map(|&[u, v]| Vec2::new(u, 1.0 - v)).collect(),
             colors: vectors(&mesh.vertex_color),
-            indices: mesh.indices,
+            positions,
+            indices,
         };
-        raw.checked(
-            mesh.material_id
-                .and_then(|id| materials.get(id).cloned())
-                .unwrap_or_else(|| Arc::new(Material::plain("mesh", Color([200; 3])))),
-        )
+        raw.checked(worn)
     };
     models.into_iter().map(piece).collect()
 }
 
+/// The statements that matter, one to a line and in the one form of each that the parser knows.
+fn plain(text: &str) -> String {
+    let joined = text.replace("\r\n", "\n").replace('\r', "\n").replace("\\\n", " ");
+    let (mut plain, mut last_form) = (String::with_capacity(joined.len()), None);
+    for line in joined.lines() {
+        let Some((keyword, rest)) = line.trim().split_once(char::is_whitespace) else { continue };
+        let mut words = Vec::from_iter(rest.split_whitespace().take_while(|word| !word.starts_with('#')));
+        match (keyword, &words[..]) {
+            ("v", [_, _, _, _, _, _, _]) => words.truncate(6),
+            ("vt", [_]) => words.push("0"),
+            ("Kd", &[grey]) => words = vec![grey; 3],
+            ("f", [corner, _, _, ..]) => {
+                // Faces with and without UVs or normals would run out of step in one group.
+                let form = Some((corner.matches('/').count(), corner.contains("//")));
+                plain += if std::mem::replace(&mut last_form, form) == form { "" } else { "g\n" };
+            }
+            ("v" | "vt" | "vn", _) | ("Kd", [_, _, _]) => {}
+            ("mtllib" | "usemtl" | "newmtl" | "map_Kd" | "map_d", _) => words = vec![rest.trim()],
+            _ => continue,
+        }
+        plain.extend([keyword, " ", &words.join(" "), "\n"]);
+    }
+    plain
+}
+
+/// The corners of a face's triangles, which stay within it even if it is concave.
+fn triangles(face: &[u32], positions: &[Vec3]) -> Vec<u32> {
+    let at = |corner: usize| positions[face[corner] as usize] - positions[face[0] as usize];
+    let facing = |[a, b, c]: [usize; 3]| (at(b) - at(a)).cross(at(c) - at(a));
+    let mut corners = Vec::from_iter((2..face.len()).flat_map(|last| [0, last - 1, last]));
+    let normal = corners.as_chunks().0.iter().copied().map(facing).sum::<Vec3>().normalize_or_zero();
+    let is_reversed = |triangle: &[usize; 3]| facing(*triangle).dot(normal) < 0.0;
+    if corners.as_chunks().0.iter().any(is_reversed) {
+        let (across, along) = normal.any_orthonormal_pair();
+        let flat = (0..face.len()).map(|corner| [at(corner).dot(across), at(corner).dot(along)]);
+        earcut::Earcut::new().earcut(flat, &[], &mut corners);
+        corners
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .filter(|triangle| is_reversed(triangle))
+            .for_each(|triangle| triangle.swap(1, 2));
+    }
+    corners.into_iter().map(|corner| face[corner]).collect()
+}
+
 fn material(given: &tobj::Material, beside: Beside<'_>) -> Result<Material, Failure> {
-    let Some(name) = &given.diffuse_texture else {
-        return Ok(Material::plain(&given.name, Vec3::from(given.diffuse.unwrap_or([0.6; 3])).into()));
+    let read = |statement: &Option<String>| {
+        statement.as_deref().map(file_of_map).map(|name| picture::decode(&beside(name)?, name)).transpose()
     };
-    let map = picture::decode(&beside(name)?, name)?.bled();
-    let build = if map.is_opaque() { Build::Solid } else { Build::Sheet };
-    Ok(Material { color_map: Some(Arc::new(map)), build, ..Material::plain(&given.name, Color::WHITE) })
+    let (image, opacity) = (read(&given.diffuse_texture)?, read(&given.dissolve_texture)?);
+    let color = if image.is_some() { Color::WHITE } else { Vec3::from(given.diffuse.unwrap_or([0.6; 3])).into() };
+    let color_map = picture::color_map(image.as_ref(), opacity.as_ref());
+    let build = if color_map.as_ref().is_none_or(|map| map.is_opaque()) { Build::Solid } else { Build::Sheet };
+    Ok(Material { color_map, build, ..Material::plain(&given.name, color) })
+}
+
+/// What follows a map's options, such as `-s 1 1 1` or `-clamp on`.
+fn file_of_map(mut statement: &str) -> &str {
+    let mut is_in_options = false;
+    while let Some((word, rest)) = statement.split_once(char::is_whitespace) {
+        let is_value = word.len() == 1 || ["on", "off"].contains(&word) || word.parse::<f32>().is_ok();
+        is_in_options = word.starts_with('-') || (is_in_options && is_value);
+        if !is_in_options {
+            break;
+        }
+        statement = rest.trim_start();
+    }
+    statement.trim_matches('"')
 }

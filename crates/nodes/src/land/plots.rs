@@ -3,9 +3,7 @@
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use spinney_core::limits::Limit;
-use spinney_core::{Cancel, Canopy, Error, Field, Key, Site, Spot, Terrain};
-
-use crate::paint::ramp;
+use spinney_core::{Cancel, Canopy, Error, Field, Key, Site, Spot, Terrain, ramp};
 
 /// The kinds are halved this often.
 const HALVINGS: u32 = 3;

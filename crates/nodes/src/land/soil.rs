@@ -4,9 +4,9 @@ use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 use spinney_core::terrain::Cover;
-use spinney_core::{Cancel, Color, Key, Material};
+use spinney_core::{Cancel, Color, Key, Material, ramp};
 
-use crate::paint::{Paint, Painting, Tiling, ramp};
+use crate::paint::{Paint, Painting, Tiling};
 
 /// Of low, high and steep ground.
 pub const COLORS: [Color; 3] = [Color([96, 84, 56]), Color([112, 104, 68]), Color([128, 120, 108])];

@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use spinney_core::{Color, Key, Material};
+use spinney_core::{Color, Key, Material, ramp};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, choice, node};
 
-use crate::paint::{Paint, Painting, Tiling, ramp};
+use crate::paint::{Paint, Painting, Tiling};
 
 choice!(
     enum Pattern {

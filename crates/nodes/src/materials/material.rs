@@ -4,6 +4,8 @@ use spinney_core::{Color, Image, Material, Texel};
 use spinney_graph::eval::{Call, Deferred, Failure, Override};
 use spinney_graph::{Param, Unit, WireType, choice, node};
 
+use crate::picture;
+
 choice!(
     enum Convention {
         OpenGl = "opengl",
@@ -49,7 +51,7 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Material>, Failure> {
     };
     let green = |level: u8| if convention == Convention::DirectX { 255 - level } else { level };
     Ok(Arc::new(Material {
-        color_map: color_map(image.as_deref(), opacity.as_deref()),
+        color_map: picture::color_map(image.as_deref(), opacity.as_deref()),
         normal_map: normals.map(|map| recoded(&map, &|[x, y, z, _]| [x, green(y), z, 255])),
         roughness: if roughness_map.is_some() { 1.0 } else { params.roughness },
         roughness_map: roughness_map.map(|map| recoded(&map, &|[_, level, ..]| [255, level, 0, 255])),
@@ -58,19 +60,4 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Material>, Failure> {
         faceted,
         ..Material::plain(&params.name, if image.is_some() { Color::WHITE } else { params.color })
     }))
-}
-
-/// The picture with its opacity in alpha, at the picture's size.
-fn color_map(image: Option<&Image>, opacity: Option<&Image>) -> Option<Arc<Image>> {
-    let size @ [width, height] = image.or(opacity)?.size();
-    // An opacity map holds its mask in alpha if it has any, and otherwise in its greys.
-    let mask = opacity.map(|mask| (mask, if mask.is_opaque() { 1 } else { 3 }));
-    let combined = Image::from_fn(size, |x, y| {
-        let [red, green, blue, alpha] = image.map_or([255; 4], |image| image.texel(x, y));
-        let masked = |(mask, channel): (&Image, usize)| {
-            mask.texel(x * mask.size()[0] / width, y * mask.size()[1] / height)[channel]
-        };
-        [red, green, blue, mask.map_or(alpha, masked)]
-    });
-    Some(Arc::new(combined.bled()))
 }

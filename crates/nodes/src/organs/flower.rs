@@ -2,12 +2,12 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
-use spinney_core::{Cancel, Color, Error, Key, Material, Organ, Primitive, Tint, limits};
+use spinney_core::{Cancel, Color, Error, Key, Material, Organ, Primitive, Tint, limits, ramp};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, node};
 
 use crate::growth::tilted;
-use crate::paint::{Paint, Painting, ramp};
+use crate::paint::{Paint, Painting};
 
 node! {
     /// A flower: rings of petals around a disc of florets in a golden spiral. It faces the way that it points.

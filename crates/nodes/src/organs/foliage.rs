@@ -1,9 +1,13 @@
+use std::array::from_fn;
+use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Mat3, Quat, Vec3};
+use bytemuck::zeroed_vec;
+use glam::Vec3;
 use rayon::prelude::*;
+use spinney_core::lanes::{LANES, Numbers, Vectors, numbers, rotations, sin_cos};
 use spinney_core::plant::{Anchor, Body, OrganSet, Part, Reliance, Surroundings};
-use spinney_core::{Cancel, Color, Error, Field, Frame, Key, Organ, Plant, Primitive, Shade, Site, Tint, limits};
+use spinney_core::{Cancel, Color, Error, Field, Key, Organ, Plant, Primitive, Shade, Site, Tint, limits};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, choice, node};
 
@@ -123,6 +127,7 @@ struct Placing<'a> {
 /// The organs of one stem.
 struct Row {
     stem: u32,
+    key: Key,
     count: u64,
     /// The share of the stem's length from one node to the next.
     spacing: f32,
@@ -130,13 +135,29 @@ struct Row {
     free_tip: bool,
 }
 
+/// Rows, each with some of its organs.
+type Batch<'a> = Vec<(&'a Row, Range<u64>)>;
+
 /// Where one organ sits.
-#[derive(Clone, Copy)]
 struct Seat {
-    stem: u32,
-    frame: Frame,
+    heading: Vec3,
+    side: Vec3,
     around: f32,
-    terminal: bool,
+    stem: u32,
+    variant: u32,
+    /// -1 on a mirrored stem.
+    handedness: f32,
+    /// The share of its angle that it turns.
+    opening: f32,
+}
+
+/// The organs of a batch that `chance` leaves.
+struct Seated {
+    seats: Vec<Seat>,
+    sites: Vec<Site>,
+    sized_places: Vec<(Vec3, f32)>,
+    /// How many are of each variant.
+    counts: Vec<usize>,
 }
 
 impl Placing<'_> {
@@ -156,28 +177,39 @@ impl Placing<'_> {
         let lower = if p.amount == Amount::Total { "`total`" } else { "`density` or `levels`" };
         limits::TRIANGLES.check(around.triangles + body.triangles() + triangles, lower)?;
 
-        let (seats, sites) = self.seats(body, &rows)?;
-        let sizes = p.size.sample(&sites);
+        let seated = batches(&rows).into_par_iter().map(|batch| self.cancel.check().map(|()| self.seats(body, batch)));
+        let seated = seated.collect::<Result<Vec<Seated>, Error>>()?;
         let shade = self.in_canopy.then(|| {
             let area = Primitive::shading_area(&p.leaf.variants[0]);
-            canopy::shade(
-                &sites.iter().zip(&sizes).map(|(site, size)| (site.position, area * size * size)).collect::<Vec<_>>(),
-                around.instances,
+            let all = seated.iter().flat_map(|batch| &batch.sized_places);
+            canopy::shade(all.map(|&(place, size)| (place, area * size * size)), around.instances)
+        });
+
+        // Each batch writes a run of its own in the list of each variant.
+        let count = |variant: usize| seated.iter().map(|batch| batch.counts[variant]).sum();
+        let mut lists: Vec<Vec<Anchor>> = (0..sets.len()).map(|variant| zeroed_vec(count(variant))).collect();
+        let mut rests = Vec::from_iter(lists.iter_mut().map(Vec::as_mut_slice));
+        let runs = Vec::from_iter(seated.iter().map(|batch| {
+            Vec::from_iter(
+                rests
+                    .iter_mut()
+                    .zip(&batch.counts)
+                    .flat_map(|(rest, &count)| rest.split_off_mut(..count))
+                    .map(<[_]>::iter_mut),
             )
-        });
-        let batches = seats.par_chunks(BATCH).zip(sites.par_chunks(BATCH)).zip(sizes.par_chunks(BATCH));
-        let batches = batches.map(|((seats, sites), sizes)| {
-            self.cancel.check().map(|()| self.anchors(seats, sites, sizes, shade.as_ref()))
-        });
-        let mut by_variant = vec![Vec::with_capacity(sites.len() / sets.len()); sets.len()];
-        for (anchor, site) in batches.collect::<Result<Vec<_>, Error>>()?.into_iter().flatten().zip(&sites) {
-            by_variant[(self.key.with(site.key.0).with(1).unit() * sets.len() as f32) as usize].push(anchor);
-        }
-        sets.iter_mut().zip(by_variant).for_each(|(set, anchors)| set.anchors = Arc::new(anchors));
+        }));
+        seated.par_iter().zip(runs).try_for_each(|(batch, mut runs)| {
+            self.anchors(batch, shade.as_ref(), |variant, anchor| {
+                runs[variant].next().into_iter().for_each(|slot| *slot = anchor)
+            });
+            self.cancel.check()
+        })?;
+        let is_bare = lists.iter().all(Vec::is_empty);
+        sets.iter_mut().zip(lists).for_each(|(set, anchors)| set.anchors = Arc::new(anchors));
         body.organs.extend(sets);
 
-        if let Some(shade) = shade.filter(|_| p.occlusion > 0.0 && !sites.is_empty()) {
-            let darkened = |place| 1.0 - 0.5 * p.occlusion * (1.0 - (shade.at(place).0 / 0.7).min(1.0));
+        if let Some(shade) = shade.filter(|_| p.occlusion > 0.0 && !is_bare) {
+            let darkened = |place| 1.0 - 0.5 * p.occlusion * (1.0 - (shade.at(place).0 * (1.0 / 0.7)).min(1.0));
             body.points
                 .par_iter_mut()
                 .with_min_len(8 * BATCH)
@@ -191,13 +223,14 @@ impl Placing<'_> {
         let (chosen, wanted, bare) = demand(p, body);
         let row = |at: usize| {
             let (stem, free_tip) = (chosen[at], beyond[chosen[at] as usize] == 0);
+            let key = self.key.with(body.stems[stem as usize].key.0);
             if p.amount == Amount::Tips {
-                return Row { stem, count: free_tip.into(), spacing: 0.0, free_tip };
+                return Row { stem, key, count: free_tip.into(), spacing: 0.0, free_tip };
             }
-            let nodes =
-                self.key.with(body.stems[stem as usize].key.0).with(0).round(wanted[at] * self.share / together as f32);
+            let nodes = key.with(0).round(wanted[at] * self.share / together as f32);
             Row {
                 stem,
+                key,
                 count: nodes.saturating_mul(together.into()),
                 spacing: (1.0 - bare[at]) / nodes as f32,
                 free_tip,
@@ -206,71 +239,113 @@ impl Placing<'_> {
         (0..chosen.len()).map(row).filter(|row| row.count > 0).collect()
     }
 
-    /// Every organ that `chance` leaves, and what fields see there.
-    fn seats(&self, body: &Body, rows: &[Row]) -> Result<(Vec<Seat>, Vec<Site>), Error> {
-        let each = rows.iter().flat_map(|row| (0..row.count).map(move |index| (row, index)));
-        let (mut seats, mut sites) = (Vec::new(), Vec::new());
-        let seat = |(row, index): (&Row, u64)| {
+    fn seats(&self, body: &Body, batch: Batch<'_>) -> Seated {
+        let (p, alone) = (self.params, self.pattern.together == 1 && self.params.amount != Amount::Tips);
+        let mut organs = Vec::with_capacity(BATCH);
+        batch.into_iter().for_each(|(row, indices)| organs.extend(indices.map(|index| (row, index))));
+        let turns = Vec::from_iter(organs.iter().map(|&(row, index)| {
+            let (node, around) = self.pattern.seat(row.key, index);
+            ((1.0 - (node as u32 as f32 + if row.free_tip { 0.0 } else { 0.5 }) * row.spacing).max(0.0), around)
+        }));
+        let points = body.points_at(organs.iter().zip(&turns).map(|((row, _), &(place, _))| (row.stem, place)));
+        let all = || organs.iter().zip(&turns).zip(&points);
+        let mut sites = Vec::from_iter(all().map(|((&(row, index), &(place, _)), point)| {
             let stem = &body.stems[row.stem as usize];
-            let (node, around) = self.pattern.seat(self.key.with(stem.key.0), index);
-            let place = (1.0 - (node as f32 + if row.free_tip { 0.0 } else { 0.5 }) * row.spacing).max(0.0);
-            let (point, alone) =
-                (body.point_at(stem, place), self.pattern.together == 1 && self.params.amount != Amount::Tips);
-            let seat = Seat {
-                stem: row.stem,
-                frame: point.frame(stem.mirrored),
-                around,
-                terminal: row.free_tip && index == 0 && alone,
-            };
-            (seat, Site { key: stem.key.with(index), ..stem.site(&point, place) })
-        };
-        Vec::from_iter(each).into_par_iter().with_min_len(BATCH).map(seat).unzip_into_vecs(&mut seats, &mut sites);
-        self.cancel.check()?;
-        if self.params.chance.as_constant() == Some(1.0) {
-            return Ok((seats, sites));
+            Site { key: stem.key.with(index), ..stem.site(point, place) }
+        }));
+        let mut seats = Vec::from_iter(all().zip(&sites).map(|(((&(row, index), &(_, around)), point), site)| Seat {
+            heading: point.heading,
+            side: point.side,
+            around,
+            stem: row.stem,
+            variant: (self.key.with(site.key.0).with(1).unit() * p.leaf.variants.len() as i32 as f32) as u32,
+            handedness: if body.stems[row.stem as usize].mirrored { -1.0 } else { 1.0 },
+            opening: if row.free_tip & (index == 0) & alone { 0.25 } else { 1.0 },
+        }));
+        if p.chance.as_constant() != Some(1.0) {
+            let chances = p.chance.sample(&sites);
+            let all = seats.into_iter().zip(sites).zip(chances);
+            (seats, sites) = all
+                .filter(|((_, site), chance)| self.key.with(site.key.0).unit() < *chance)
+                .map(|(kept, _)| kept)
+                .unzip();
         }
-        let chances = self.params.chance.sample(&sites);
-        Ok(seats
-            .into_iter()
-            .zip(sites)
-            .zip(chances)
-            .filter(|((_, site), chance)| self.key.with(site.key.0).unit() < *chance)
-            .map(|(kept, _)| kept)
-            .unzip())
+        let mut counts = vec![0; p.leaf.variants.len()];
+        seats.iter().for_each(|seat| counts[seat.variant as usize] += 1);
+        let sized_places = sites.iter().map(|site| site.position).zip(p.size.sample(&sites)).collect();
+        Seated { seats, sites, sized_places, counts }
     }
 
-    fn anchors(&self, seats: &[Seat], sites: &[Site], sizes: &[f32], shade: Option<&Shade>) -> Vec<Anchor> {
-        let (p, tint_color) = (self.params, self.params.tint_color.linear());
-        let [angle, droop, face_light, roll, tint] =
-            [&p.angle, &p.droop, &p.face_light, &p.roll, &p.tint].map(|field| field.sample(sites));
-        let anchor = |(at, seat): (usize, &Seat)| {
-            let (brightness, outward) = shade.map_or((1.0, Vec3::Y), |shade| canopy::light(shade, seat.frame.origin));
-            let to_stem = seat.frame.axes().transpose();
-            let (up, light, outward) = (to_stem.y_axis, to_stem * self.light, to_stem * outward);
+    /// Poses each organ of a batch, and hands it to `take` with its variant.
+    fn anchors(&self, batch: &Seated, shade: Option<&Shade>, mut take: impl FnMut(usize, Anchor)) {
+        let (p, tint_color) = (self.params, Vectors::splat(self.params.tint_color.linear()));
+        let fields = [&p.angle, &p.droop, &p.face_light, &p.roll, &p.tint].map(|field| {
+            let mut values = field.sample(&batch.sites);
+            values.resize(values.len().next_multiple_of(LANES), 0.0);
+            values
+        });
+        let (y, white, rolls) = (Vectors::splat(Vec3::Y), Vectors::splat(Vec3::ONE), p.roll.as_constant() != Some(0.0));
+        for first in (0..batch.seats.len()).step_by(LANES) {
+            // The last organ fills the lanes that are left over.
+            let at = |lane: usize| (first + lane).min(batch.seats.len() - 1);
+            let seats: [&Seat; LANES] = from_fn(|lane| &batch.seats[at(lane)]);
+            let [angle, droop, face_light, roll, tint] =
+                from_fn(|field| Numbers::from_array(fields[field].as_chunks().0[first / LANES]));
+            let (side, heading) =
+                (Vectors::from_fn(|lane| seats[lane].side), Vectors::from_fn(|lane| seats[lane].heading));
+            let stem = [side, heading, side.cross(heading) * numbers(|lane| seats[lane].handedness)];
+            let (brightness, outward) = match shade {
+                Some(shade) => canopy::light(shade, Vectors::from_fn(|lane| batch.sized_places[at(lane)].0)),
+                None => (Numbers::ONE, y),
+            };
+            let (up, light, outward) = (y.along(stem), Vectors::splat(self.light).along(stem), outward.along(stem));
 
-            let tilt = if seat.terminal { angle[at] / 4.0 } else { angle[at] };
-            let ((out, along), (sine, cosine)) = (libm::sincosf(tilt.to_radians()), libm::sincosf(seat.around));
-            let radial = Vec3::new(cosine, 0.0, -sine);
-            let (grown, grown_face) = (radial * out + Vec3::Y * along, Vec3::Y * out - radial * along);
+            let tilt = angle * numbers(|lane| seats[lane].opening) * 1f32.to_radians();
+            let ([out, along], [sine, cosine]) = (sin_cos(tilt), sin_cos(numbers(|lane| seats[lane].around)));
+            let grown = Vectors([cosine * out, along, -sine * out]);
+            let grown_face = Vectors([-cosine * along, out, sine * along]);
             // A leaf can only face the light as far as it lies across it.
-            let midrib = (grown - light * (grown.dot(light) * face_light[at]) - up * droop[at]).normalize_or(grown);
-            let face = grown_face.lerp(light, face_light[at]).lerp(outward, p.face_out);
-            let side = midrib.cross(face).try_normalize().unwrap_or_else(|| midrib.any_orthonormal_vector());
-            let mut rotation = Quat::from_mat3(&Mat3::from_cols(side, midrib, side.cross(midrib))).normalize();
-            if roll[at] != 0.0 {
-                rotation *= Quat::from_rotation_y(roll[at].to_radians());
+            let midrib = (grown - light * (grown.dot(light) * face_light) - up * droop).normalize_or(grown);
+            let face = grown_face.lerp(light, face_light).lerp(outward, p.face_out.into());
+            let mut across = midrib.cross(face).normalize_or(midrib.any_across());
+            if rolls {
+                let [sine, cosine] = sin_cos(roll * 1f32.to_radians());
+                across = across * cosine - across.cross(midrib) * sine;
             }
-            Anchor {
-                rotation,
-                stem: seat.stem,
-                place: sites[at].along_stem,
-                scale: sizes[at],
-                tint: Tint::NONE.times(Vec3::ONE.lerp(tint_color, tint[at]) * (1.0 - p.occlusion * (1.0 - brightness))),
-                outward: rotation.inverse() * outward * p.bend_normals,
+            let axes = [across, midrib, across.cross(midrib)];
+            let tints = white.lerp(tint_color, tint) * (1.0 - p.occlusion * (1.0 - brightness));
+            let (rotations, outward) = (rotations(axes), outward.along(axes) * p.bend_normals.into());
+            for (lane, seat) in seats.iter().enumerate().take(batch.seats.len() - first) {
+                let anchor = Anchor {
+                    rotation: rotations[lane],
+                    stem: seat.stem,
+                    place: batch.sites[first + lane].along_stem,
+                    scale: batch.sized_places[first + lane].1,
+                    tint: Tint::NONE.times(tints.lane(lane)),
+                    outward: outward.lane(lane),
+                };
+                take(seat.variant as usize, anchor);
             }
-        };
-        seats.iter().enumerate().map(anchor).collect()
+        }
     }
+}
+
+/// The rows' organs in their order, so many at a time.
+fn batches(rows: &[Row]) -> Vec<Batch<'_>> {
+    let (mut batches, mut room) = (Vec::<Batch<'_>>::new(), 0);
+    for row in rows {
+        let mut next = 0;
+        while next < row.count {
+            if room == 0 {
+                batches.push(Vec::new());
+                room = BATCH as u64;
+            }
+            let taken = room.min(row.count - next);
+            batches.last_mut().into_iter().for_each(|batch| batch.push((row, next..next + taken)));
+            (next, room) = (next + taken, room - taken);
+        }
+    }
+    batches
 }
 
 /// The stems that bear organs, how many each would have by `density`, and the share of each that is bare.

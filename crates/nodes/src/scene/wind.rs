@@ -30,7 +30,7 @@ node! {
 fn evaluate(params: Params, _: &Call<'_>) -> Result<Arc<Scene>, Failure> {
     let Params { scene, direction, speed, gusts, bend, sway, flutter, pace } = params;
     let (sine, cosine) = libm::sincosf(direction.to_radians());
-    let pace = pace * Wind::pace_of(&scene.plant);
+    let pace = pace * scene.plant.pace();
     let wind = Wind { direction: Vec2::new(cosine, -sine), speed, gusts, pace };
     Ok(Arc::new(Scene { wind: Some((wind, Flex { bend, sway, flutter })), ..Scene::clone(&scene) }))
 }

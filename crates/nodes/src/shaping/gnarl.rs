@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use spinney_core::{Field, Key, Plant};
+use spinney_core::{Field, Key, Plant, ease};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, node};
 
@@ -60,5 +60,5 @@ fn draw(key: Key, index: u64) -> Vec2 {
 fn drift(key: Key, bends: f32) -> Vec2 {
     let whole = bends as u64;
     let from = if whole == 0 { Vec2::ZERO } else { draw(key, whole) };
-    from.lerp(draw(key, whole.saturating_add(1)), growth::ease(bends - whole as f32))
+    from.lerp(draw(key, whole.saturating_add(1)), ease(bends - whole as f32))
 }

@@ -146,7 +146,7 @@ fn shed(p: &Params, body: &Body, chosen: &[u32], instances: &[Instance], key: Ke
     let segments = chosen.iter().flat_map(|&index| body.points_of(&body.stems[index as usize]).windows(2));
     let foliage: Vec<(Vec3, f32)> =
         segments.map(|pair| (pair[1].position, (pair[1].distance - pair[0].distance) * p.leafiness)).collect();
-    let shade = canopy::shade(&foliage, instances);
+    let shade = canopy::shade(foliage.iter().copied(), instances);
     let light = best_carried(body, chosen, tips.iter().map(|tip| shade.at(tip.position).0));
     chosen
         .iter()

@@ -1,9 +1,10 @@
 //! From a stand to the stems of an ordinary plant.
 
+use std::convert::Infallible;
+
 use glam::Vec3;
-use rayon::prelude::*;
 use spinney_core::Frame;
-use spinney_core::plant::{Attachment, Body, Point, Stem};
+use spinney_core::plant::{Attachment, Body, Point, Stem, by_stem};
 
 use super::light::Light;
 use super::stand::{Internode, heading};
@@ -18,15 +19,12 @@ pub fn harvest(world: &World<'_>, stand: &Stand, roots: &[Stem], body: &mut Body
         return;
     }
     let (light, runs) = rayon::join(|| Light::cast(world, stand), || runs(world, stand, roots, body));
-    let first_stem = body.stems.len();
+    let (first_stem, first_point) = (body.stems.len(), body.points.len());
     body.add_stems(runs.iter().map(|run| run.stem));
-    let mut rest = &mut body.points[body.stems[first_stem].first_point as usize..];
-    let slots: Vec<&mut [Point]> = runs.iter().flat_map(|run| rest.split_off_mut(..run.internodes.len() + 1)).collect();
-    runs.par_iter().zip(slots).with_min_len(256).for_each(|(run, slots)| {
-        slots
-            .iter_mut()
-            .zip(points(&world.habit, &light, run.from, run.internodes))
-            .for_each(|(slot, point)| *slot = point);
+    let Ok(()) = by_stem(&body.stems[first_stem..], &mut body.points[first_point..], |index, slots| {
+        let laid = points(&world.habit, &light, runs[index].from, runs[index].internodes);
+        slots.iter_mut().zip(laid).for_each(|(slot, point)| *slot = point);
+        Ok::<_, Infallible>(())
     });
 }
 

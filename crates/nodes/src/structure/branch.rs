@@ -1,7 +1,9 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use spinney_core::plant::{Attachment, Body, Stem};
+use rayon::prelude::*;
+use spinney_core::lanes::{LANES, Numbers, numbers, sin_cos};
+use spinney_core::plant::{Attachment, Body, Point, Stem};
 use spinney_core::{Cancel, Error, Field, Frame, Key, Material, Plant, Site, limits};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, choice, node};
@@ -99,12 +101,13 @@ struct Bud {
 }
 
 /// New stems, where each starts, and what fields see there.
-type Buds = (Vec<Stem>, Vec<Bud>, Vec<Site>);
+type Buds = (Vec<Stem>, (Vec<Bud>, Vec<Site>));
 
 impl Branching<'_> {
     fn sprout(&self, body: &mut Body, elsewhere: f64) -> Result<(), Error> {
         let p = self.params;
-        let (mut stems, buds, sites) = self.buds(body, elsewhere)?;
+        let before = elsewhere + body.triangles();
+        let (mut stems, (buds, sites)) = self.buds(body, before)?;
         let [length, angle, taper] = [&p.length, &p.angle, &p.taper].map(|field| field.sample(&sites));
         let length =
             |index: usize| length[index] * if p.measure == Measure::Parent { buds[index].parent_length } else { 1.0 };
@@ -112,55 +115,66 @@ impl Branching<'_> {
         let grown: Vec<usize> = (0..stems.len()).filter(|&index| length(index) >= LEAST_LENGTH).collect();
         stems = grown.iter().map(|&index| stems[index]).collect();
 
-        let shares = || (0..=p.segments).map(|step| step as f32 / p.segments as f32);
-        let along: Vec<Site> = grown
-            .iter()
-            .flat_map(|&index| shares().map(move |share| (index, share)))
-            .map(|(index, along_stem)| Site { along_stem, ..sites[index] })
-            .collect();
-        let [curvature, radius] = [&p.curvature, &p.radius].map(|field| field.sample(&along));
         let styled = |(stem, &index): (&Stem, &usize)| {
             body.style_of(stem).triangles(sites[index].radius * 0.5, stem.point_count.into())
         };
-        limits::TRIANGLES
-            .check(elsewhere + body.triangles() + stems.iter().zip(&grown).map(styled).sum::<f64>(), self.lower())?;
+        limits::TRIANGLES.check(before + stems.iter().zip(&grown).map(styled).sum::<f64>(), self.lower())?;
+        let [curvature, radius] = [&p.curvature, &p.radius].map(|field| self.along_each(field, &grown, &sites));
 
         let old = body.stems.len();
         growth::grow(body, &stems, self.cancel, |new, points| {
             let (index, first) = (grown[new], new * points.len());
             let Bud { seat, around, .. } = buds[index];
-            let radial = seat.axes() * growth::tilted(std::f32::consts::FRAC_PI_2, around);
-            let aimed = |tilt: f32| {
-                let (out, along) = libm::sincosf(tilt.to_radians());
-                (radial * out + seat.heading * along, radial * along - seat.heading * out)
-            };
+            let [sine, cosine] = sin_cos(around.into()).map(|all| all.to_array()[0]);
+            let radial = seat.axes() * Vec3::new(cosine, 0.0, -sine);
+            let mut tilt = angle[index];
+            let mut in_plane = Vec3::ZERO;
+            for (run, points) in points.chunks_mut(LANES).enumerate() {
+                let [out, along] = sin_cos(numbers(|lane| {
+                    let step = run * LANES + lane;
+                    tilt -=
+                        if step > 0 && lane < points.len() { curvature[first + step] / p.segments as f32 } else { 0.0 };
+                    tilt.to_radians()
+                }))
+                .map(Numbers::to_array);
+                in_plane = if run == 0 { radial * along[0] - seat.heading * out[0] } else { in_plane };
+                points
+                    .iter_mut()
+                    .zip(0..)
+                    .for_each(|(point, lane)| point.heading = radial * out[lane] + seat.heading * along[lane]);
+            }
             // In a flat spray the side vector stays in the plane, and so the next order does too.
-            let (heading, in_plane) = aimed(angle[index]);
             let across = if seat.mirrored { radial.cross(seat.heading) } else { seat.heading.cross(radial) };
-            let side: Vec3 = if self.pattern.flat { in_plane } else { across };
-            let (mut step, mut tilt) = (first, angle[index]);
-            growth::sweep(
-                points,
-                Frame { heading, side, ..seat },
-                length(index).min(1e4),
-                |share| share,
-                |place| {
-                    tilt -= if step > first { curvature[step] / p.segments as f32 } else { 0.0 };
-                    step += 1;
-                    (aimed(tilt).0, (sites[index].radius * radius[step - 1] * (1.0 - taper[index] * place)).min(1e3))
-                },
-            );
+            let start =
+                Frame { heading: points[0].heading, side: if self.pattern.flat { in_plane } else { across }, ..seat };
+            let course = |step: usize, place: f32, point: &Point| {
+                (point.heading, (sites[index].radius * radius[first + step] * (1.0 - taper[index] * place)).min(1e3))
+            };
+            growth::sweep(points, start, length(index).min(1e4), |share| share, course);
             Ok(())
         })?;
         growth::age(body, old);
         Ok(())
     }
 
+    /// A field's value at every point of the branches that are `grown`.
+    fn along_each(&self, field: &Field, grown: &[usize], sites: &[Site]) -> Vec<f32> {
+        let segments = self.params.segments;
+        if let Some(value) = field.as_constant() {
+            return vec![value; grown.len() * (segments as usize + 1)];
+        }
+        let along = |&index: &usize| {
+            (0..=segments).map(move |step| Site { along_stem: step as f32 / segments as f32, ..sites[index] })
+        };
+        let batches = grown.par_chunks(256).map(|batch| field.sample(&Vec::from_iter(batch.iter().flat_map(along))));
+        batches.collect::<Vec<_>>().concat()
+    }
+
     fn lower(&self) -> &'static str {
         if self.params.amount == Amount::Count { "`count` or `segments`" } else { "`segments`, or raise `spacing`" }
     }
 
-    fn buds(&self, body: &mut Body, elsewhere: f64) -> Result<Buds, Error> {
+    fn buds(&self, body: &mut Body, before: f64) -> Result<Buds, Error> {
         let (p, parents) = (self.params, self.params.stems.of(body));
         let styles = body.restyled(&parents, |style| style.for_child(p.material.as_ref()));
         let tips = tip_sites(body, &parents);
@@ -174,32 +188,23 @@ impl Branching<'_> {
             })
         };
         let total = (0..parents.len()).map(|at| nodes(at) as f64).sum::<f64>() * f64::from(self.pattern.together);
-        limits::TRIANGLES
-            .check(elsewhere + body.triangles() + total * growth::least_triangles(p.segments + 1), self.lower())?;
+        limits::TRIANGLES.check(before + total * growth::least_triangles(p.segments + 1), self.lower())?;
 
-        let mut grown = (
-            Vec::with_capacity(total as usize),
-            Vec::with_capacity(total as usize),
-            Vec::with_capacity(total as usize),
-        );
-        for (at, &index) in parents.iter().enumerate() {
-            self.cancel.check()?;
-            let (parent, nodes, key) = (&body.stems[index as usize], nodes(at), self.key.with(tips[at].key.0));
-            for child in 0..nodes * u64::from(self.pattern.together) {
-                let (node, around) = self.pattern.seat(key, child);
-                let share = (node as f32 + 0.5 + 0.5 * p.scatter * key.with(child).with(1).signed()) / nodes as f32;
-                // Short of the tip, where it would be a fork.
-                let place = (from[at] + (to[at] - from[at]) * share).min(0.999);
-                let stem = parent.child(Attachment { stem: index, place }, self.salt, child);
-                let stem = Stem { style: styles[parent.style as usize], point_count: p.segments + 1, ..stem };
-                let point = body.point_at(parent, place);
-                grown.extend([(
-                    stem,
-                    Bud { seat: point.frame(parent.mirrored), around, parent_length: body.tip_of(parent).distance },
-                    stem.site(&point, 0.0),
-                )]);
-            }
-        }
-        Ok(grown)
+        let children = (0..parents.len()).flat_map(|at| {
+            let nodes = nodes(at) as u32;
+            (0..nodes * self.pattern.together).map(move |child| (at, nodes, child))
+        });
+        let bud = |(at, nodes, child): (usize, u32, u32)| {
+            let (parent, key, child) = (&body.stems[parents[at] as usize], self.key.with(tips[at].key.0), child.into());
+            let (node, around) = self.pattern.seat(key, child);
+            let share = (node as f32 + 0.5 + 0.5 * p.scatter * key.with(child).with(1).signed()) / nodes as f32;
+            // Short of the tip, where it would be a fork.
+            let place = (from[at] + (to[at] - from[at]) * share).min(0.999);
+            let stem = parent.child(Attachment { stem: parents[at], place }, self.salt, child);
+            let stem = Stem { style: styles[parent.style as usize], point_count: p.segments + 1, ..stem };
+            let (point, parent_length) = (body.point_at(parent, place), body.tip_of(parent).distance);
+            (stem, (Bud { seat: point.frame(parent.mirrored), around, parent_length }, stem.site(&point, 0.0)))
+        };
+        Ok(Vec::from_iter(children).into_par_iter().with_min_len(1024).map(bud).unzip())
     }
 }

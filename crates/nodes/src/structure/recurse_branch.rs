@@ -4,7 +4,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use spinney_core::field::Attribute;
 use spinney_core::plant::{Attachment, Body, Point, Reliance, Stem};
-use spinney_core::{Cancel, Error, Field, Key, Material, Plant, Site, limits};
+use spinney_core::{Cancel, Error, Field, Key, Material, Plant, Site, ease, limits};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, node};
 
@@ -220,8 +220,8 @@ impl Shoot {
         // A wider turn takes longer, or the inside of the bend would fold over itself.
         let turning = (self.base.radius * (2.5 + 3.0 * (1.0 - self.aim.y)) / self.length).min(1.0);
 
-        let course = |place: f32| {
-            let direction = Vec3::Y.lerp(self.aim, growth::ease(place / turning)) + gnarl.at(place);
+        let course = |_, place: f32, _: &Point| {
+            let direction = Vec3::Y.lerp(self.aim, ease(place / turning)) + gnarl.at(place);
 
             (axes * direction + Vec3::Y * (self.lift * place), self.radius * (1.0 - self.taper * place))
         };

@@ -3,9 +3,11 @@
 mod answers;
 mod messages;
 
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
+use rayon::ThreadPoolBuilder;
 use spinney_core::{Cancel, Error};
 use spinney_graph::Document;
 use spinney_graph::eval::Run;
@@ -50,7 +52,7 @@ impl Worker {
         let ((jobs, queue), (note_delivery, delivered)) = (mpsc::channel::<Job>(), mpsc::channel());
         let progress = Arc::<Mutex<Progress>>::default();
         let noted = progress.clone();
-        std::thread::spawn(move || {
+        let mut serve = move || {
             let mut waiting = None;
             while let Some(oldest) = waiting.take().or_else(|| queue.recv().ok()) {
                 let job = queue.try_iter().last().unwrap_or(oldest);
@@ -65,6 +67,11 @@ impl Worker {
                 };
                 job.work(&grower, &noted, deliver, is_left_alone);
             }
+        };
+        // In a pool of its own it takes up each parallel step itself, and never waits behind an export.
+        std::thread::spawn(move || match ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build() {
+            Ok(pool) => pool.install(serve),
+            Err(_) => serve(),
         });
         let (cancel, superseded) = Default::default();
         Self { jobs, cancel, superseded, waiting_since: None, patience: PATIENCE, delivered, progress }
@@ -102,7 +109,7 @@ impl Worker {
 
     /// How far the running job has come.
     pub fn progress(&self) -> Progress {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.progress.lock().clone()
     }
 }
 
@@ -120,7 +127,7 @@ impl Job {
         mut deliver: impl FnMut(Update),
         is_left_alone: impl FnOnce() -> bool,
     ) {
-        let progress = || progress.lock().unwrap_or_else(PoisonError::into_inner);
+        let progress = || progress.lock();
         let watch = |id: &str, has_answered: bool| match (has_answered, progress()) {
             (false, mut progress) => progress.asked.push(id.into()),
             (true, mut progress) => {

@@ -44,10 +44,8 @@ pub(crate) struct Sown {
 
 impl Sown {
     pub fn new(gpu: &Gpu, grass: &Grass, surfaces: [wgpu::BindGroup; 2], flowers: Vec<Vec<Piece>>) -> Self {
-        // Each level's draw starts 32 corners after the last's, which tells the shader its level.
         let corners = Meadow::SEGMENTS.map(|segments| 2 * segments + 1).into_iter().chain([4]);
-        let mut no_draws: Vec<IndirectDraw> =
-            corners.zip(0..).map(|(corners, level)| [corners, 0, 32 * level, 0, 0]).collect();
+        let mut no_draws: Vec<IndirectDraw> = corners.map(|corners| [corners, 0, 0, 0, 0]).collect();
         let mut kinds = Vec::new();
         for (kind, pieces) in flowers.iter().enumerate() {
             // In place of a colour, a flower has its list, its number of draws and the first of them.

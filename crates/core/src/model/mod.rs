@@ -1,7 +1,15 @@
+//! Triangles. A model of a land holds those of its plants, through its scatters and their assets.
+
+mod asset;
+mod scatter;
+
 use std::sync::Arc;
 
+pub use asset::{Asset, Level};
+pub use scatter::Scatter;
+
 use crate::plant::Placement;
-use crate::{Asset, Bounds, Collider, Material, Meadow, Primitive, Rig, Scatter, Sun, Terrain, Wave, Wind};
+use crate::{Bounds, Collider, Material, Meadow, Primitive, Rig, Sun, Terrain, Wave, Wind};
 
 /// The triangles and materials of one level of detail. The viewport and the exporter both read it.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,4 +1,4 @@
-//! A plant as a game takes it: levels of detail, and shapes to collide with.
+//! A plant as a game takes it: its levels of detail.
 
 use std::sync::Arc;
 
@@ -6,26 +6,6 @@ use glam::Vec3;
 
 use crate::Model;
 use crate::plant::Placement;
-
-/// What is asked of the levels of detail.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Lod {
-    /// The most triangles of each level, falling. At least one.
-    pub budgets: Vec<u32>,
-    /// Whether an impostor follows them.
-    pub impostor: bool,
-    /// The width in pixels of each atlas that is baked.
-    pub resolution: u32,
-    /// Multiplies the distances at which levels switch.
-    pub range: f32,
-}
-
-impl Lod {
-    /// How many levels there are.
-    pub fn levels(&self) -> usize {
-        self.budgets.len() + usize::from(self.impostor)
-    }
-}
 
 /// One level of detail.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
-use spinney_core::{Clip, Joint, Key, Rig, Track};
+use spinney_core::{Clip, Joint, Key, Rig, Track, ramp};
 
 const GROW_KEYS: usize = 49;
 const SWAY_KEYS_A_SECOND: f32 = 12.0;
@@ -35,12 +35,6 @@ pub enum Kind {
     Branch(Vec3),
 }
 
-/// Eases from 0 at `from` to 1 at `to`.
-fn eased(from: f32, to: f32, at: f32) -> f32 {
-    let share = ((at - from) / (to - from)).clamp(0.0, 1.0);
-    share * share * (3.0 - 2.0 * share)
-}
-
 fn keyed<T>(keys: usize, value: impl Fn(f32) -> T) -> Vec<T> {
     (0..keys).map(|key| value(key as f32 / (keys - 1) as f32)).collect()
 }
@@ -58,7 +52,7 @@ pub fn grow(rig: &Rig, roles: &[Role], seconds: f32, fold: f32) -> Clip {
         let end = 0.72 + 0.4 * (start + 0.12);
         // A branch shoots out and then slows, or its parent's scale would keep it small for most of the clip.
         let left = |at: f32| {
-            (1.0 - eased(start, end, at)) * if role.kind == Kind::Trunk { 1.0 } else { 1.0 - eased(start, end, at) }
+            (1.0 - ramp(start, end, at)) * if role.kind == Kind::Trunk { 1.0 } else { 1.0 - ramp(start, end, at) }
         };
         let scales = |least: f32| keyed(GROW_KEYS, |at| 1.0 - (1.0 - least) * left(at));
         tracks.push(match role.kind {
@@ -68,14 +62,14 @@ pub fn grow(rig: &Rig, roles: &[Role], seconds: f32, fold: f32) -> Clip {
             Kind::Branch(parent_heading) => {
                 let along_parent = Quat::from_rotation_arc(Vec3::Y, joint.rest.rotation.inverse() * parent_heading);
                 let rest = rig.local_rest(joint).rotation;
-                let folded = |at: f32| fold * (1.0 - eased(start + 0.15, end + 0.05, at));
+                let folded = |at: f32| fold * (1.0 - ramp(start + 0.15, end + 0.05, at));
                 let rotations =
                     keyed(GROW_KEYS, |at| (rest * Quat::IDENTITY.slerp(along_parent, folded(at))).normalize());
                 Track { rotations, scales: scales(0.02) }
             }
         });
     }
-    Clip { name: "grow", seconds, keys: GROW_KEYS, tracks, closed: keyed(GROW_KEYS, |at| 1.0 - eased(0.62, 1.0, at)) }
+    Clip { name: "grow", seconds, keys: GROW_KEYS, tracks, closed: keyed(GROW_KEYS, |at| 1.0 - ramp(0.62, 1.0, at)) }
 }
 
 /// Each joint swings two ways, a whole number of times, so that the end meets the start.

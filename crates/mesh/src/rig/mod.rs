@@ -1,5 +1,7 @@
 //! Spends a budget of joints on a body: first where one moves the most wood the furthest.
 
+mod clips;
+
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -7,10 +9,10 @@ use glam::{Quat, Vec3};
 use spinney_core::plant::{Body, Stem};
 use spinney_core::{Joint, Key, Rig, Rigging, Similarity};
 
-use super::Extents;
-use super::bands::{Band, Bands, on_rings, widest_free, with_rings};
-use super::clips::{self, Role};
+use crate::motion::Extents;
+use crate::motion::bands::{Band, Bands, on_rings, widest_free, with_rings};
 use crate::stems::Stems;
+use clips::Role;
 
 /// Joint 0 stands still. Joint 1 grows the stems that stand alone and got no joint of their own.
 const FIRST_JOINT: usize = 2;
@@ -63,8 +65,14 @@ pub fn rigged(body: &Body, rigging: Rigging) -> (Body, Bands, Rig) {
 fn candidates(body: &Body, extents: &Extents, count: usize) -> Vec<Candidate> {
     let carried = body.carried_lengths();
     let keep_best = |all: &mut Vec<Candidate>| {
-        all.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-        all.truncate(count);
+        let better = |a: &Candidate, b: &Candidate| {
+            b.worth.total_cmp(&a.worth).then(a.stem.cmp(&b.stem)).then(a.place.total_cmp(&b.place))
+        };
+        if all.len() > count {
+            all.select_nth_unstable_by(count, better);
+            all.truncate(count);
+        }
+        all.sort_by(better);
     };
     let base = |(stem, index): (&Stem, u32)| {
         let worth = carried[stem.first_point as usize] * extents.reaches[index as usize];
@@ -94,8 +102,12 @@ fn candidates(body: &Body, extents: &Extents, count: usize) -> Vec<Candidate> {
 fn taken(stems: &Stems<'_>, wanted: impl Iterator<Item = u32>) -> BTreeMap<u32, Vec<Range<f32>>> {
     let body = stems.body;
     let mut taken: BTreeMap<u32, Vec<Range<f32>>> = wanted.map(|stem| (stem, Vec::new())).collect();
+    let mut is_wanted = vec![false; body.stems.len()];
+    taken.keys().for_each(|&stem| is_wanted[stem as usize] = true);
     let mut take = |stem: u32, place: f32, collar: &dyn Fn() -> Option<Range<f32>>| {
-        if let Some(list) = taken.get_mut(&stem) {
+        if is_wanted[stem as usize]
+            && let Some(list) = taken.get_mut(&stem)
+        {
             let length = body.tip_of(&body.stems[stem as usize]).distance;
             let (seat, margin) = (place * length, 1e-4 * length);
             let rim = collar().unwrap_or(seat..seat);

@@ -2,36 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::Vec3;
 
-use crate::{Asset, Bounds, Collider, Model, Tint};
-
-/// Where one copy stands.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spot {
-    /// Its turn.
-    pub rotation: Quat,
-    /// Its base.
-    pub translation: Vec3,
-    /// Multiplies its size.
-    pub scale: f32,
-    /// Multiplies its colours.
-    pub tint: Tint,
-    /// How well the place suits it, from 0 to 1.
-    pub fit: f32,
-}
-
-impl Spot {
-    /// Upright and unchanged.
-    pub fn at(translation: Vec3) -> Self {
-        Self { rotation: Quat::IDENTITY, translation, scale: 1.0, tint: Tint::NONE, fit: 1.0 }
-    }
-
-    /// As a matrix.
-    pub fn affine(&self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(Vec3::splat(self.scale), self.rotation, self.translation)
-    }
-}
+use crate::{Asset, Bounds, Collider, Model, Spot};
 
 /// A variant of a species, or a tile of grass, at all its spots.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,12 @@
+//! Recipes. The scene of a land holds those of its plants.
+
+mod land;
+
 use std::sync::Arc;
 
-use crate::{Collider, Flex, Land, Lod, Plant, Rigging, Sun, Wind};
+pub use land::{Footing, Land, Planting, Variant};
+
+use crate::{Collider, Flex, Lod, Plant, Rigging, Sun, Wind};
 
 /// The recipe for everything that is shown and exported. It holds no triangles.
 #[derive(Clone, Debug, Default)]
