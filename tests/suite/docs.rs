@@ -63,7 +63,7 @@ fn each_nodes_picture_is_fresh() {
         let mut ui = Harness::on(&graph);
         ui.size = vec2(800.0, 404.0);
         let is_seen_in_use =
-            ["trait", "mask", "prop", "parameter", "color_ramp", "species", "reference"].contains(&kind);
+            ["flower", "trait", "mask", "prop", "parameter", "color_ramp", "species", "reference"].contains(&kind);
         if !is_seen_in_use {
             ui.command(&format!("go to {id}"));
             ui.key(Key::V);

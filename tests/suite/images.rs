@@ -94,3 +94,10 @@ fn each_format_is_embedded_once_and_valid() {
     assert_eq!(gltf::Gltf::from_slice(&folder.read("png.glb")).unwrap().images().count(), 1);
     assert_valid(&files);
 }
+
+#[test]
+fn a_path_keeps_its_odd_characters_through_a_save() {
+    let mut graph = crate::support::graphs::graph("sheet image\ntrunk trunk");
+    graph.set("sheet.file", "a\tb\n\0\"é.png").unwrap();
+    assert!(Graph::from_ron("again", &graph.to_ron().unwrap()).unwrap().document() == graph.document());
+}

@@ -135,6 +135,7 @@ fn a_missing_or_damaged_mesh_is_an_error_on_its_node_that_names_the_file() {
     folder.write("typed.gltf", gltf.replacen("VEC3", "VEC2", 1));
     folder.write("nosy.gltf", format!("{}secret.txt\"}}]}}", &gltf[..gltf.find("data:").unwrap()]));
     folder.write("far.obj", "v 0 0 0\nf 1 2 3\n");
+    folder.write("back.obj", "v 0 0 0\nf -1 -2 -9\n");
     folder.write("nan.obj", "v nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     folder.write("empty.obj", "");
     folder.write("model.fbx", "?");
@@ -147,11 +148,13 @@ fn a_missing_or_damaged_mesh_is_an_error_on_its_node_that_names_the_file() {
         "typed.gltf",
         "nosy.gltf",
         "far.obj",
+        "back.obj",
         "nan.obj",
         "empty.obj",
         "model.fbx",
     ] {
         let message = within(&folder, &format!("it mesh file=@{name}")).model().unwrap_err().to_string();
         assert_mentions(&message, &["node `it`", name]);
+        assert!(!message.contains("internal"), "{message}");
     }
 }

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use std::ops::{Add, Mul, Sub};
 
 use glam::{Quat, Vec3};
-pub use wide::f32x8 as Numbers;
+pub use wide::{f32x8 as Numbers, u32x8 as Words};
 
 /// How many are worked on together.
 pub const LANES: usize = 8;
@@ -21,6 +21,21 @@ pub fn numbers(lane: impl FnMut(usize) -> f32) -> Numbers {
     Numbers::from_array(from_fn(lane))
 }
 
+/// The nearest whole numbers, up to four million.
+#[inline(always)]
+pub fn nearest(numbers: Numbers) -> Numbers {
+    /// A sum with it has no bits left for a fraction.
+    const ROUNDER: f32 = 12_582_912.0;
+    (numbers + ROUNDER) - ROUNDER
+}
+
+/// [`ramp`](crate::ramp) in each lane.
+#[inline(always)]
+pub fn ramp(from: f32, to: f32, values: Numbers) -> Numbers {
+    let share = ((values - from) * (1.0 / (to - from))).fast_max(Numbers::ZERO).fast_min(Numbers::ONE);
+    share * share * (3.0 - 2.0 * share)
+}
+
 /// The sines and cosines of angles in radians, to a few parts in ten million within a turn or two.
 #[inline(always)]
 pub fn sin_cos(angles: Numbers) -> [Numbers; 2] {
@@ -30,9 +45,7 @@ pub fn sin_cos(angles: Numbers) -> [Numbers; 2] {
 
 #[inline(always)]
 fn sine_of_turns(turns: Numbers) -> Numbers {
-    /// A sum with it has no bits left for a fraction.
-    const ROUNDER: f32 = 12_582_912.0;
-    let within = turns - ((turns + ROUNDER) - ROUNDER);
+    let within = turns - nearest(turns);
     let angle = within.fast_min(0.5 - within).fast_max(-0.5 - within) * TAU;
     let (square, mut sum) = (angle * angle, Numbers::splat(-1.0 / 39_916_800.0));
     for term in [1.0 / 362_880.0, -1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0] {

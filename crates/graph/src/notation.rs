@@ -133,6 +133,15 @@ pub fn literal_ron(kind: &Type, literal: &Literal) -> String {
         Literal::Color(color) => format!("\"{color}\""),
         Literal::Vector([x, y, z]) => format!("({x:?}, {y:?}, {z:?})"),
         Literal::Curve(points) => curve(points),
+        // In a path, reading takes the backslash of a short escape for a slash.
+        Literal::Text(text) if *kind == Type::Path => {
+            let escaped = |letter: char| match letter {
+                '"' | '\\' => letter.escape_debug().to_string(),
+                _ if letter.is_control() => letter.escape_unicode().to_string(),
+                _ => letter.into(),
+            };
+            format!("\"{}\"", String::from_iter(text.chars().map(escaped)))
+        }
         Literal::Text(text) => quoted(text),
         Literal::Marks(marks) if marks.is_empty() => "[]".into(),
         Literal::Marks(marks) => {

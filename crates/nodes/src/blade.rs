@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::{Vec2, Vec3};
 use spinney_core::{Curve, ramp};
 
-use crate::paint::{Paint, Tiling};
+use crate::paint::Paint;
 
 /// Half the width of the stalk, and of the midrib where it begins.
 pub const RIB: f32 = 0.011;
@@ -49,7 +49,8 @@ impl Blade<'_> {
     }
 
     /// The blade at `place`, with its base at the origin. Its height is in blade lengths; `texel` is the width of one.
-    pub fn paint(&self, place: Vec2, color: Vec3, mottle: Tiling, texel: f32) -> Paint {
+    /// `blotch`, from about -1 to 1, mottles it.
+    pub fn paint(&self, place: Vec2, color: Vec3, blotch: f32, texel: f32) -> Paint {
         let out = place.x.abs();
         let along = place.y
             + NOTCH
@@ -66,7 +67,7 @@ impl Blade<'_> {
         let from_vein = if pairs > 0.0 { ((pairs * vein + 256.0).fract() - 0.5).abs() / pairs } else { 1.0 };
         let veined = ramp(rib + texel, 0.4 * rib, out)
             .max(0.6 * ramp(0.006 + texel, 0.0, from_vein) * ramp(1.3, 0.2, out / self.half_width));
-        let blotch = mottle.rough(place * 0.5, [6, 6], 3);
+
         let tissue = color * (1.0 + 0.09 * blotch + 0.07 * ramp(0.05, 0.0, blade) + 0.08 * (place.y - 0.5));
         Paint {
             color: tissue.lerp(color * Vec3::new(1.4, 1.3, 1.25) + 12.0, veined * self.veins.1),
@@ -108,19 +109,19 @@ impl<'a> Hand<'a> {
     }
 
     /// As [`Blade::paint`]. Where blades overlap, a place belongs to the one whose midrib is nearest.
-    pub fn paint(&self, place: Vec2, color: Vec3, mottle: Tiling, texel: f32) -> Paint {
+    pub fn paint(&self, place: Vec2, color: Vec3, blotch: f32, texel: f32) -> Paint {
         if self.fingers.len() == 1 {
-            return self.blade.paint(place, color, mottle, texel);
+            return self.blade.paint(place, color, blotch, texel);
         }
         let (finger, stalk) =
             (Blade { stalk: 0.0, heart: 0.0, ..*self.blade }, Blade { half_width: 1e-6, ..*self.blade });
         let painted = self.fingers.iter().map(|&way| {
             let within = Vec2::new(-way.perp_dot(place), way.dot(place)) / way.length_squared();
-            (within.normalize_or_zero().y, finger.paint(within, color, mottle, texel / way.length()))
+            (within.normalize_or_zero().y, finger.paint(within, color, blotch, texel / way.length()))
         });
-        let stalk = (place.y < 0.02).then(|| (-1.0, stalk.paint(place, color, mottle, texel)));
+        let stalk = (place.y < 0.02).then(|| (-1.0, stalk.paint(place, color, blotch, texel)));
         let rank = |(nearness, paint): &(f32, Paint)| 100.0 * paint.opacity + nearness;
         let best = painted.chain(stalk).max_by(|a, b| rank(a).total_cmp(&rank(b)));
-        best.map_or_else(|| self.blade.paint(place, color, mottle, texel), |(_, paint)| paint)
+        best.map_or_else(|| self.blade.paint(place, color, blotch, texel), |(_, paint)| paint)
     }
 }

@@ -17,6 +17,7 @@ mod sheet;
 mod simulation;
 mod specimens;
 mod stems;
+mod tiling;
 mod volume;
 
 mod output;

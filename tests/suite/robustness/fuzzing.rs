@@ -87,7 +87,8 @@ fn a_graph_is_refused_or_else_saves_as_it_was_read() {
         };
         let saved = graph.to_ron().unwrap_or_else(|error| panic!("seed {seed}: {error}"));
         let again = Graph::from_ron("again", &saved).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
-        assert!(again.to_ron().unwrap() == saved, "seed {seed}");
+        let resaved = again.to_ron().unwrap();
+        assert!(resaved == saved, "seed {seed}: {:?}", saved.lines().zip(resaved.lines()).find(|(a, b)| a != b));
         read += 1;
     }
     assert!(read > 100, "{read}");

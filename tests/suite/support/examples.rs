@@ -12,7 +12,7 @@ pub const EXAMPLES: &[(&str, &str, &str)] = &[
     ("recurse_branch", "trunk trunk; it recurse_branch depth=6 plant<trunk", "it.depth=8 it.children=2.8"),
     ("grow_wave", "it grow_wave years=22", "it.room=0.3 it.internode=0.15 it.branching=9"),
     ("random_walk", "it random_walk walks=4", "it.walks=40"),
-    ("tropism", "LIMBS; it tropism sag=90 light=110 plant<limbs", "limbs.count=160"),
+    ("tropism", "LIMBS; it tropism sag=170 light=260 plant<limbs", "limbs.count=160"),
     ("gnarl", "LIMBS; it gnarl amount=50 size=0.7 plant<limbs", "limbs.count=160"),
     ("prune", "CROWN; it prune by=box size=4,5,4 plant<crown", "crown.depth=8 crown.children=2.8"),
     ("thicken", "CROWN; it thicken exponent=3 plant<crown", "crown.depth=8 crown.children=2.8"),
@@ -24,7 +24,7 @@ pub const EXAMPLES: &[(&str, &str, &str)] = &[
     ("frond", "leaf leaf width=0.25 variants=1; it frond leaflet<leaf; shown prop organ<it", "it.pairs=80"),
     (
         "flower",
-        "leaf leaf color=#f0e8e0 length=0.09 width=0.35; it flower petals=14 petal<leaf; shown prop organ<it",
+        "leaf leaf color=#f0e8e0 length=0.09 width=0.35; it flower petals=14 petal<leaf; shown prop organ<it; turned transform rotation=60,0,0 plant<shown",
         "it.petals=140",
     ),
     ("cluster", "TWIG; it cluster variants=2 resolution=512 twig<leaves; shown prop organ<it", "it.resolution=1620"),
@@ -60,7 +60,7 @@ pub const EXAMPLES: &[(&str, &str, &str)] = &[
     ),
     (
         "species_placement",
-        "GREEN; CONE; kinds species altitude=0 altitude_weight=2 plant<tree; ground terrain size=60 relief=9 hills=35; it species_placement step=2 ground<ground species<kinds",
+        "GREEN; CONE; kinds species altitude=0 altitude_weight=2 plant<tree; ground terrain size=60 relief=3 hills=18; it species_placement step=2 ground<ground species<kinds",
         "ground.size=190",
     ),
     ("wind", "TREE; it wind speed=25 bend=2 scene<leaves", "crown.depth=8 crown.children=2.8"),

@@ -93,9 +93,10 @@ impl<'a> Builder<'a> {
                     material::material(scene, &primitive.material, wind, species, *shared)?,
                 ));
             }
-            surfaces.push(surface::surface(primitive, &materials[known].1));
+            surfaces.push(if surfaces.is_empty() { "_surfaces = [" } else { ", " }.into());
+            surfaces.extend(surface::surface(primitive, &materials[known].1));
         }
-        Ok(scene.resource("ArrayMesh", &[("_surfaces", format!("[{}]", surfaces.join(", ")))]))
+        Ok(scene.resource_in_pieces("ArrayMesh", surfaces.into_iter().chain(["]\n".into()])))
     }
 
     fn multimesh(&mut self, mesh: &str, spots: &[Spot]) -> String {

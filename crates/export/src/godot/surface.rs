@@ -37,23 +37,29 @@ fn directions(normal: Vec3, tangent: Option<&[f32; 4]>) -> [u16; 4] {
     }
 }
 
-pub fn surface(primitive: &Primitive, material: &str) -> String {
+/// Its text, in pieces.
+pub fn surface(primitive: &Primitive, material: &str) -> Vec<String> {
     let count = primitive.positions.len();
-    let directions: Vec<[u16; 4]> =
-        (0..count).map(|at| directions(primitive.normals[at], primitive.tangents.get(at))).collect();
+    let vertices = || {
+        let mut data = Vec::<u16>::with_capacity(10 * count);
+        data.extend_from_slice(cast_slice(&primitive.positions));
+        (0..count).for_each(|at| data.extend(directions(primitive.normals[at], primitive.tangents.get(at))));
+        bytes(cast_slice(&data))
+    };
     let attributes = |at: usize| Attributes {
         tint: primitive.tint(at),
         uv: primitive.uvs[at],
         give: primitive.gives.get(at).copied().unwrap_or_default(),
     };
-    let attributes: Vec<Attributes> = (0..count).map(attributes).collect();
+    let (vertices, attributes) =
+        rayon::join(vertices, || bytes(cast_slice(&Vec::from_iter((0..count).map(attributes)))));
     // Godot's front faces are clockwise.
     let corners: Vec<u32> =
         primitive.triangles.iter().copied().chain(primitive.backs()).flat_map(|[a, b, c]| [a, c, b]).collect();
     let narrow: Option<Vec<u16>> = (count <= 1 << 16).then(|| corners.iter().map(|&corner| corner as u16).collect());
     let entries = [
         ("aabb", aabb(primitive.bounds)),
-        ("attribute_data", bytes(cast_slice(&attributes))),
+        ("attribute_data", attributes),
         ("format", FORMAT.to_string()),
         ("index_count", corners.len().to_string()),
         ("index_data", bytes(narrow.as_deref().map_or(cast_slice(&corners), cast_slice))),
@@ -62,7 +68,10 @@ pub fn surface(primitive: &Primitive, material: &str) -> String {
         ("primitive", TRIANGLES.to_string()),
         ("uv_scale", "Vector4(0, 0, 0, 0)".into()),
         ("vertex_count", count.to_string()),
-        ("vertex_data", bytes(&[cast_slice(&primitive.positions), cast_slice(&directions)].concat())),
+        ("vertex_data", vertices),
     ];
-    format!("{{\n{}\n}}", entries.map(|(key, value)| format!("\"{key}\": {value}")).join(",\n"))
+    let lines = entries.into_iter().enumerate();
+    let lines =
+        lines.flat_map(|(index, (key, value))| [format!("{}\n\"{key}\": ", if index == 0 { "{" } else { "," }), value]);
+    lines.chain(["\n}".into()]).collect()
 }

@@ -30,7 +30,7 @@ pub fn numbers(kind: &str, numbers: impl IntoIterator<Item = f32>) -> String {
 }
 
 pub fn bytes(bytes: &[u8]) -> String {
-    let mut text = String::from("PackedByteArray(\"");
+    let mut text = String::with_capacity(bytes.len() / 3 * 4 + 32) + "PackedByteArray(\"";
     STANDARD.encode_string(bytes, &mut text);
     text + "\")"
 }
@@ -55,7 +55,8 @@ pub fn section(text: &mut String, heading: impl Display, properties: &[(&str, St
 #[derive(Default)]
 pub struct SceneText {
     external: Vec<(&'static str, String)>,
-    resources: String,
+    /// In pieces, so that a mesh's text is never copied.
+    resources: Vec<String>,
     resource_count: usize,
     nodes: String,
 }
@@ -72,9 +73,16 @@ impl SceneText {
 
     /// Adds a resource, and refers to it.
     pub fn resource(&mut self, kind: &str, properties: &[(&str, String)]) -> String {
+        let lines = properties.iter().map(|(key, value)| format!("{key} = {value}\n"));
+        self.resource_in_pieces(kind, lines)
+    }
+
+    /// The same, given the text of its properties.
+    pub fn resource_in_pieces(&mut self, kind: &str, pieces: impl IntoIterator<Item = String>) -> String {
         self.resource_count += 1;
         let id = format!("\"{kind}_{}\"", self.resource_count);
-        section(&mut self.resources, format_args!("sub_resource type=\"{kind}\" id={id}"), properties);
+        self.resources.push(format!("[sub_resource type=\"{kind}\" id={id}]\n"));
+        self.resources.extend(pieces.into_iter().chain(["\n".into()]));
         format!("SubResource({id})")
     }
 
@@ -93,6 +101,10 @@ impl SceneText {
                 &[],
             );
         }
-        [&head, &self.resources, &self.nodes].into_iter().try_for_each(|part| file.write_all(part.as_bytes()))
+        [&head]
+            .into_iter()
+            .chain(&self.resources)
+            .chain([&self.nodes])
+            .try_for_each(|part| file.write_all(part.as_bytes()))
     }
 }

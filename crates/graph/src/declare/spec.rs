@@ -60,6 +60,8 @@ impl Type {
         match self {
             Self::Choice(_) => "choice",
             Self::Marks => "marks",
+            Self::Pin(WireType::Number) => "number pin",
+            Self::Pin(WireType::Color) => "color pin",
             _ => Self::EXPOSABLE.iter().find(|(_, kind)| kind == self).map_or("text", |(name, _)| name),
         }
     }

@@ -14,13 +14,13 @@ pub fn read(bytes: &[u8], beside: Beside<'_>, warn: &dyn Fn(String)) -> Result<V
         let name = name.to_string_lossy();
         let read = beside(name.trim_matches('"')).and_then(|bytes| text(&bytes));
         // An OBJ often travels without its material library.
-        let read = read.and_then(|text| tobj::load_mtl_buf(&mut plain(&text).as_bytes()).map_err(failed));
+        let read = read.and_then(|text| tobj::load_mtl_buf(&mut plain(&text)?.as_bytes()).map_err(failed));
         let grey = |failure: &Failure| warn(format!("the mesh is grey for want of {name}: {}", failure.error));
         Ok(read.inspect_err(grey).unwrap_or_default())
     };
     let options = tobj::LoadOptions { triangulate: false, ..tobj::GPU_LOAD_OPTIONS };
     let (models, library) =
-        tobj::load_obj_buf(&mut plain(&text(bytes)?).as_bytes(), &options, library).map_err(failed)?;
+        tobj::load_obj_buf(&mut plain(&text(bytes)?)?.as_bytes(), &options, library).map_err(failed)?;
     let (library, mut materials) = (library.unwrap_or_default(), HashMap::<_, Arc<Material>>::new());
     let vectors = |numbers: &[f32]| Vec::from_iter(numbers.as_chunks().0.iter().copied().map(Vec3::from));
     let piece = |tobj::Model { mesh, .. }| {
@@ -49,17 +49,25 @@ pub fn read(bytes: &[u8], beside: Beside<'_>, warn: &dyn Fn(String)) -> Result<V
 }
 
 /// The statements that matter, one to a line and in the one form of each that the parser knows.
-fn plain(text: &str) -> String {
+fn plain(text: &str) -> Result<String, Failure> {
     let joined = text.replace("\r\n", "\n").replace('\r', "\n").replace("\\\n", " ");
     let (mut plain, mut last_form) = (String::with_capacity(joined.len()), None);
+    let mut listed = [0i64; 3];
     for line in joined.lines() {
         let Some((keyword, rest)) = line.trim().split_once(char::is_whitespace) else { continue };
         let mut words = Vec::from_iter(rest.split_whitespace().take_while(|word| !word.starts_with('#')));
+        ["v", "vt", "vn"].iter().zip(&mut listed).for_each(|(list, count)| *count += i64::from(*list == keyword));
         match (keyword, &words[..]) {
             ("v", [_, _, _, _, _, _, _]) => words.truncate(6),
             ("vt", [_]) => words.push("0"),
             ("Kd", &[grey]) => words = vec![grey; 3],
             ("f", [corner, _, _, ..]) => {
+                // The parser would count on from the other end.
+                let is_before_first =
+                    |(index, count): (&str, i64)| index.parse().is_ok_and(|index: i64| index < -count);
+                if words.iter().any(|corner| corner.split('/').zip(listed).any(is_before_first)) {
+                    return Err(failed("a face names a vertex that is not there"));
+                }
                 // Faces with and without UVs or normals would run out of step in one group.
                 let form = Some((corner.matches('/').count(), corner.contains("//")));
                 plain += if std::mem::replace(&mut last_form, form) == form { "" } else { "g\n" };
@@ -70,7 +78,7 @@ fn plain(text: &str) -> String {
         }
         plain.extend([keyword, " ", &words.join(" "), "\n"]);
     }
-    plain
+    Ok(plain)
 }
 
 /// The corners of a face's triangles, which stay within it even if it is concave.

@@ -3,10 +3,12 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
+use spinney_core::lanes::ramp;
 use spinney_core::terrain::Cover;
-use spinney_core::{Cancel, Color, Key, Material, ramp};
+use spinney_core::{Cancel, Color, Key, Material};
 
-use crate::paint::{Paint, Painting, Tiling};
+use crate::paint::{Paint, Painting};
+use crate::tiling::Tiling;
 
 /// Of low, high and steep ground.
 pub const COLORS: [Color; 3] = [Color([96, 84, 56]), Color([112, 104, 68]), Color([128, 120, 108])];
@@ -16,11 +18,12 @@ static SOIL: LazyLock<Arc<Material>> = LazyLock::new(|| {
     let noise = Tiling(Key(11));
     let paint = |uv| {
         let (inside, crumb) = noise.layer(1).cells(uv, [56; 2]);
-        let (clods, stone) = (noise.rough(uv, [9; 2], 5), ramp(0.0, 0.7, inside) * ramp(0.6, 1.0, crumb.unit()));
+        let (clods, stone) = (noise.rough(uv, [9; 2], 5), ramp(0.0, 0.7, inside) * ramp(0.2, 1.0, crumb));
         let level = 205.0 + 34.0 * clods + 30.0 * stone + 16.0 * noise.layer(2).noise(uv, [170; 2]);
-        Paint::opaque(Vec3::splat(level), 0.007 * clods + 0.003 * stone)
+        let height = 0.007 * clods + 0.003 * stone;
+        move |lane: usize| Paint::opaque(Vec3::splat(level.as_array()[lane]), height.as_array()[lane])
     };
-    let painting = Painting::new([512; 2], &Cancel::default(), paint).ok();
+    let painting = Painting::in_lanes([512; 2], &Cancel::default(), paint).ok();
     let (color_map, normal_map) =
         painting.map_or((None, None), |painting| (painting.color_map(), painting.normal_map()));
     Arc::new(Material {

@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
-use spinney_core::{Color, Key, Material, ramp};
+use spinney_core::lanes::{Numbers, Vectors, ramp};
+use spinney_core::{Color, Key, Material};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, choice, node};
 
-use crate::paint::{Paint, Painting, Tiling};
+use crate::paint::{Paint, Painting};
+use crate::tiling::{Tiling, Uvs};
 
 choice!(
     enum Pattern {
@@ -41,33 +42,36 @@ node! {
     }
 }
 
-/// A pattern at one place.
+/// A pattern at several places.
 struct Relief {
     /// From 0 in a crack to 1 on top.
-    height: f32,
+    height: Numbers,
     /// How much of the mark colour it has.
-    mark: f32,
+    mark: Numbers,
     /// Added to its brightness.
-    glow: f32,
+    glow: Numbers,
 }
 
 fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Material>, Failure> {
     let (p, tiling) = (&params, Tiling(Key(call.salt())));
-    let (pattern, depth): (fn(Tiling, Vec2, u32) -> Relief, f32) = match p.pattern {
+    let (pattern, depth): (fn(Tiling, Uvs, u32) -> Relief, f32) = match p.pattern {
         Pattern::Furrowed => (furrowed, 0.3),
         Pattern::Plated => (plated, 0.14),
         Pattern::Papery => (papery, 0.05),
         Pattern::Smooth => (smooth, 0.04),
         Pattern::Ringed => (ringed, 0.14),
     };
-    let painting = Painting::new([p.resolution; 2], call.cancel(), |uv| {
+    let [plain, patched, marked] = [p.color, p.patch_color, p.mark_color].map(|color| Vectors::splat(color.levels()));
+    let painting = Painting::in_lanes([p.resolution; 2], call.cancel(), |uv| {
         let Relief { height, mark, glow } = pattern(tiling, uv, p.features);
         let patch = ramp(0.7, 1.1, tiling.layer(90).rough(uv, [4, 3], 4) + 1.5 * p.patches) * p.patches.sqrt();
-        let color: Vec3 =
-            p.color.levels().lerp(p.patch_color.levels(), patch).lerp(p.mark_color.levels(), mark.clamp(0.0, 1.0));
-        Paint {
-            roughness: 1.0 - 0.22 * ramp(0.4, 1.0, height),
-            ..Paint::opaque(color * (1.0 + glow), height * depth * p.relief / p.features as f32)
+        let color =
+            plain.lerp(patched, patch).lerp(marked, mark.fast_max(Numbers::ZERO).fast_min(Numbers::ONE)) * (1.0 + glow);
+        let (roughness, height) =
+            (1.0 - 0.22 * ramp(0.4, 1.0, height), height * (depth * p.relief / p.features as f32));
+        move |lane| Paint {
+            roughness: roughness.as_array()[lane],
+            ..Paint::opaque(color.lane(lane), height.as_array()[lane])
         }
     })?;
     Ok(Arc::new(Material {
@@ -81,13 +85,13 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Material>, Failure> {
 }
 
 /// `uv` pushed about by noise, so that no line is straight.
-fn warped(tiling: Tiling, uv: Vec2, cells: [u32; 2], reach: Vec2) -> Vec2 {
-    uv + Vec2::new(tiling.layer(1).rough(uv, cells, 4), tiling.layer(2).rough(uv, cells, 3)) * reach
+fn warped(tiling: Tiling, uv: Uvs, cells: [u32; 2], [across, along]: [f32; 2]) -> Uvs {
+    [uv[0] + tiling.layer(1).rough(uv, cells, 4) * across, uv[1] + tiling.layer(2).rough(uv, cells, 3) * along]
 }
 
 /// Long ridges that split and join, broken across into blocks.
-fn furrowed(tiling: Tiling, uv: Vec2, features: u32) -> Relief {
-    let at = warped(tiling, uv, [features / 2, features / 2], Vec2::new(0.3, 0.5) / features as f32);
+fn furrowed(tiling: Tiling, uv: Uvs, features: u32) -> Relief {
+    let at = warped(tiling, uv, [features / 2, features / 2], [0.3, 0.5].map(|cells| cells / features as f32));
     let (inside, ridge) = tiling.cells(at, [features, (features / 6).max(2)]);
     let width = tiling.layer(6).noise(uv, [features, features / 2]);
     let (in_block, block) = tiling.layer(3).cells(at, [features + features / 2, features]);
@@ -97,33 +101,33 @@ fn furrowed(tiling: Tiling, uv: Vec2, features: u32) -> Relief {
     );
     let (top, crack) = (
         ramp(-0.15, 1.0, inside * (1.0 + 0.5 * width) + 0.2 * fibre + 0.1 * grit),
-        ramp(0.14, 0.0, in_block) * ramp(0.2, 0.7, block.unit()),
+        ramp(0.14, 0.0, in_block) * ramp(0.2, 0.7, 0.5 + 0.5 * block),
     );
     Relief {
-        height: top * (0.85 + 0.08 * block.signed()) - 0.2 * crack + 0.1 * fibre + 0.05 * grit,
+        height: top * (0.85 + 0.08 * block) - 0.2 * crack + 0.1 * fibre + 0.05 * grit,
         mark: 0.95 * (1.0 - top) * (1.0 - top).sqrt() + 0.4 * crack,
-        glow: 0.05 * ridge.signed() + 0.1 * block.signed() + 0.22 * fibre + 0.12 * grit + 0.1 * top,
+        glow: 0.05 * ridge + 0.1 * block + 0.22 * fibre + 0.12 * grit + 0.1 * top,
     }
 }
 
 /// Flat plates between narrow fissures, each built of flakes.
-fn plated(tiling: Tiling, uv: Vec2, features: u32) -> Relief {
-    let at = warped(tiling, uv, [features, features], Vec2::new(0.2, 0.45) / features as f32);
+fn plated(tiling: Tiling, uv: Uvs, features: u32) -> Relief {
+    let at = warped(tiling, uv, [features, features], [0.2, 0.45].map(|cells| cells / features as f32));
     let (inside, plate) = tiling.cells(at, [features, (features * 2 / 5).max(2)]);
     let (in_flake, flake) = tiling.layer(3).cells(at, [features * 3, features * 2]);
     let (grit, width) =
         (tiling.layer(5).rough(uv, [features * 6, features * 4], 2), tiling.layer(6).noise(uv, [features, features]));
-    let top = ramp(-0.03, 0.36, inside * (1.0 + 0.8 * width) + 0.06 * flake.signed() + 0.05 * grit);
+    let top = ramp(-0.03, 0.36, inside * (1.0 + 0.8 * width) + 0.06 * flake + 0.05 * grit);
     Relief {
-        height: top * (0.8 + 0.1 * plate.signed() + 0.09 * flake.signed()) + 0.04 * grit,
+        height: top * (0.8 + 0.1 * plate + 0.09 * flake) + 0.04 * grit,
         mark: ramp(0.9, 0.1, top) + 0.22 * ramp(0.1, 0.0, in_flake),
-        glow: 0.1 * plate.signed() + 0.12 * flake.signed() + 0.15 * grit,
+        glow: 0.1 * plate + 0.12 * flake + 0.15 * grit,
     }
 }
 
 /// Pale and smooth, with level dashes and a few dark scars.
-fn papery(tiling: Tiling, uv: Vec2, features: u32) -> Relief {
-    let at = warped(tiling, uv, [features, features], Vec2::new(0.2, 0.07) / features as f32);
+fn papery(tiling: Tiling, uv: Uvs, features: u32) -> Relief {
+    let at = warped(tiling, uv, [features, features], [0.2, 0.07].map(|cells| cells / features as f32));
     let banding = tiling.layer(3).rough(at, [2, features], 3);
     let dashes = ramp(0.42, 0.62, tiling.layer(4).noise(at, [features, features * 8]) + 0.25 * banding);
     let ragged = tiling.layer(5).rough(uv, [features * 3, features * 3], 2);
@@ -137,7 +141,7 @@ fn papery(tiling: Tiling, uv: Vec2, features: u32) -> Relief {
 }
 
 /// Faintly streaked and mottled, with small lenticels.
-fn smooth(tiling: Tiling, uv: Vec2, features: u32) -> Relief {
+fn smooth(tiling: Tiling, uv: Uvs, features: u32) -> Relief {
     let (streaks, mottle) = (
         tiling.layer(3).rough(uv, [features * 2, (features / 4).max(1)], 4),
         tiling.layer(4).rough(uv, [features / 2, features / 2], 4),
@@ -151,16 +155,15 @@ fn smooth(tiling: Tiling, uv: Vec2, features: u32) -> Relief {
 }
 
 /// The scars of fallen fronds, crossed by fine fissures.
-fn ringed(tiling: Tiling, uv: Vec2, features: u32) -> Relief {
-    let rings = (uv.y + 1.0) * features as f32
-        + 0.3 * tiling.layer(1).rough(uv, [2, features / 2], 3)
+fn ringed(tiling: Tiling, uv: Uvs, features: u32) -> Relief {
+    let stray = 0.3 * tiling.layer(1).rough(uv, [2, features / 2], 3)
         + 0.06 * tiling.layer(2).noise(uv, [features * 3, features]);
-    let (within, ring) = (rings.fract(), tiling.0.with(rings as u64 % u64::from(features)));
+    let (within, ring) = tiling.bands(uv[1] + stray / features as f32, features);
     let fibre = tiling.layer(4).rough(uv, [features * 5, features], 3);
     let top = ramp(0.0, 0.3, within) * ramp(1.0, 0.9, within);
     Relief {
         height: top * (0.6 + 0.4 * within) + 0.12 * fibre,
         mark: 0.8 * ramp(0.8, 0.0, top) + 0.4 * ramp(0.25, 0.7, -fibre),
-        glow: 0.08 * ring.signed() + 0.12 * fibre,
+        glow: 0.08 * ring + 0.12 * fibre,
     }
 }

@@ -6,8 +6,9 @@ use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, choice, node};
 
 use crate::blade::{Blade, Hand, RIB};
-use crate::paint::{Paint, Painting, Tiling};
+use crate::paint::{Paint, Painting};
 use crate::sheet::Bend;
+use crate::tiling::Tiling;
 
 choice!(
     enum Form {
@@ -98,15 +99,21 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Organ>, Failure> {
     } else if painted {
         let (texel, mottle) = (size.max_element() / p.resolution as f32, Tiling(Key(call.salt())));
         let cell = (size / texel).to_array().map(|texels| (texels as u32).max(8));
-        let painting = Painting::new([cell[0] * p.variants, cell[1]], call.cancel(), |uv| {
+        let blotches = (3.0 * size * Vec2::new(p.variants as f32, 1.0)).to_array().map(|count| count.ceil() as u32);
+        let texel_at = |uv: Vec2, blotch: f32| {
             let across = uv.x * p.variants as f32;
-            let (variant, place) = (across as usize, corner + size * Vec2::new(across.fract(), 1.0 - uv.y));
-            let paint = hand.paint(place, colors[variant].levels(), mottle.layer(variant as u64), texel);
+            let (variant, place) =
+                ((across as usize).min(colors.len() - 1), corner + size * Vec2::new(across.fract(), 1.0 - uv.y));
+            let paint = hand.paint(place, colors[variant].levels(), blotch, texel);
             Paint {
                 height: paint.height / (size.x * p.variants as f32),
                 opacity: if p.form == Form::Card { paint.opacity } else { 1.0 },
                 ..paint
             }
+        };
+        let painting = Painting::in_lanes([cell[0] * p.variants, cell[1]], call.cancel(), |uv| {
+            let [u, v, blotch] = [uv[0], uv[1], mottle.rough(uv, blotches, 3)].map(|lanes| lanes.to_array());
+            move |lane| texel_at(Vec2::new(u[lane], v[lane]), blotch[lane])
         })?;
         material = Material {
             color: Color::WHITE,
