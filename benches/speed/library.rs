@@ -44,6 +44,17 @@ fn reseed_by_depth(bencher: Bencher<'_, '_>, depth: u32) {
     reseeding(bencher, Graph::open("recursive_tree").unwrap().set("depth", depth).unwrap());
 }
 
+/// From a change to one value of the oak, to its meshes and textures.
+#[divan::bench(args = ["height", "season", "bark.relief"], sample_count = 20)]
+fn edit(bencher: Bencher<'_, '_>, target: &str) {
+    let (mut graph, mut value) = (Graph::open("oak").unwrap(), if target == "height" { 12.0 } else { 0.5 });
+    graph.model().unwrap();
+    bencher.bench_local(|| {
+        value += 0.01;
+        graph.set(target, value).unwrap().model().unwrap()
+    });
+}
+
 /// The simulation alone, from the seed with an empty cache, at about 100,000 and a million internodes.
 #[divan::bench(args = [0.24, 0.09], sample_count = 5)]
 fn grow_wave(bencher: Bencher<'_, '_>, room: f64) {

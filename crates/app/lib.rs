@@ -53,3 +53,8 @@ library![
     "recursive_tree",
     "tumbleweed"
 ];
+
+/// The manual's example must compile.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+struct Manual;

@@ -36,6 +36,20 @@ fn the_big_trees_keep_their_outline_coverage_and_brightness_at_every_level() {
 }
 
 #[test]
+fn the_exported_impostor_matches_from_eight_sides() {
+    let folder = crate::support::process::Folder::new();
+    folder.ok("export oak --lod 3 -o far.glb");
+    let read =
+        graph(&format!("file mesh file={}\nshown prop organ<file", folder.path("far.glb").display())).model().unwrap();
+    let full = Graph::open("oak").unwrap().model().unwrap();
+    let [error, coverage, brightness] = Seen::of(&read, &full, 0.0).against(&Seen::of(&full, &full, 0.0));
+    assert!(
+        error < 0.25 && (coverage - 1.0).abs() < 0.15 && (brightness - 1.0).abs() < 0.25,
+        "{error} {coverage} {brightness}"
+    );
+}
+
+#[test]
 fn no_budget_is_ever_exceeded() {
     let plants = [
         format!("{TREE} it wind scene<leaves"),

@@ -1,5 +1,6 @@
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use glam::Vec3;
 
@@ -32,10 +33,13 @@ impl Color {
 
     /// The colour in linear light, as glTF and shaders take it.
     pub fn linear(self) -> Vec3 {
-        Vec3::from(self.0.map(|channel| {
-            let encoded = f32::from(channel) / 255.0;
-            if encoded <= 0.04045 { encoded / 12.92 } else { libm::powf((encoded + 0.055) / 1.055, 2.4) }
-        }))
+        static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
+            std::array::from_fn(|level| match level as f32 / 255.0 {
+                encoded @ ..=0.04045 => encoded / 12.92,
+                encoded => libm::powf((encoded + 0.055) / 1.055, 2.4),
+            })
+        });
+        Vec3::from(self.0.map(|level| LINEAR[usize::from(level)]))
     }
 }
 

@@ -26,8 +26,9 @@ impl Image {
 
     /// An image of what `texel` gives at each column and row.
     pub fn from_fn([width, height]: [u32; 2], texel: impl Fn(u32, u32) -> Texel) -> Self {
-        let texel = &texel;
-        Self::new([width, height], (0..height).flat_map(|y| (0..width).map(move |x| texel(x, y))).collect())
+        let mut texels = Vec::with_capacity(width as usize * height as usize);
+        (0..height).for_each(|y| texels.extend((0..width).map(|x| texel(x, y))));
+        Self::new([width, height], texels)
     }
 
     /// Width and height.
@@ -54,9 +55,11 @@ impl Image {
     /// The texel under a UV. The image repeats.
     #[inline]
     pub fn sample(&self, u: f32, v: f32) -> Texel {
-        let wrapped =
-            |share: f32, side: u32| ((share - (share as i32 - i32::from(share < 0.0)) as f32) * side as f32) as u32;
-        self.texel(wrapped(u, self.size[0]), wrapped(v, self.size[1]))
+        // In fixed point the repeats fall away by themselves.
+        let wrapped = |share: f32, side: u32| {
+            ((u64::from((share * 4_294_967_296.0) as i64 as u32) * u64::from(side)) >> 32) as usize
+        };
+        self.texels[wrapped(v, self.size[1]) * self.size[0] as usize + wrapped(u, self.size[0])]
     }
 
     /// Whether no texel lets anything through.
@@ -86,16 +89,23 @@ impl Image {
     /// The next mip level, in which clear texels lend no colour; none for a single texel.
     pub fn halved(&self) -> Option<Self> {
         let mean = |x: u32, y: u32| {
-            let block = [(0, 0), (1, 0), (0, 1), (1, 1)]
-                .map(|(right, down)| self.texel(2 * x + right, 2 * y + down).map(u32::from));
-            let alpha: u32 = block.iter().map(|texel| texel[3]).sum();
-            let weights = block.map(|texel| if alpha == 0 { 1 } else { texel[3] });
-            let total: u32 = weights.iter().sum();
-            let channel = |channel: usize| {
-                (block.iter().zip(weights).map(|(texel, weight)| texel[channel] * weight).sum::<u32>() + total / 2)
-                    / total
-            };
-            [channel(0), channel(1), channel(2), alpha.div_ceil(4)].map(|level| level as u8)
+            let (left, top) = (2 * x, 2 * y);
+            let block = [
+                self.texel(left, top),
+                self.texel(left + 1, top),
+                self.texel(left, top + 1),
+                self.texel(left + 1, top + 1),
+            ];
+            let sum = |channel: usize| block.iter().map(|texel| u32::from(texel[channel])).sum::<u32>();
+            let alpha = sum(3);
+            // Most blocks are wholly clear or wholly solid, and need no division.
+            if alpha == 4 * 255 || alpha == 0 {
+                return std::array::from_fn(|channel| ((sum(channel) + 2) / 4) as u8);
+            }
+            let weighted =
+                |channel: usize| block.iter().map(|texel| u32::from(texel[channel]) * u32::from(texel[3])).sum::<u32>();
+            let channel = |channel: usize| ((weighted(channel) + alpha / 2) / alpha) as u8;
+            [channel(0), channel(1), channel(2), alpha.div_ceil(4) as u8]
         };
         (self.size != [1, 1]).then(|| Self::from_fn(self.size.map(|side| (side / 2).max(1)), mean))
     }

@@ -3,6 +3,7 @@
 //! Lengths are metres, Y is up, and angles are radians. Nothing here knows of graphs, files or GPUs.
 
 mod bounds;
+mod buckets;
 mod cancel;
 mod canopy;
 mod collider;

@@ -2,15 +2,15 @@
 
 use glam::{UVec2, Vec2};
 
+use crate::buckets::Buckets;
+
 /// Items by place.
 #[derive(Debug)]
 pub struct Nearby<T> {
     origin: Vec2,
     side: f32,
     buckets: UVec2,
-    /// Where each bucket's run of `items` starts, and where the last ends.
-    starts: Vec<u32>,
-    items: Vec<(Vec2, T)>,
+    items: Buckets<(Vec2, T)>,
 }
 
 impl<T: Copy + Default> Nearby<T> {
@@ -23,25 +23,10 @@ impl<T: Copy + Default> Nearby<T> {
         // There are never many more buckets than items.
         let side =
             reach.max((size.element_product() / count as f32).sqrt()).max(size.max_element() / count as f32).max(1e-3);
-        let mut sorted = Self {
-            origin: low,
-            side,
-            buckets: (size / side).as_uvec2() + 1,
-            starts: Vec::new(),
-            items: vec![Default::default(); count],
-        };
-        let mut starts = vec![0; sorted.buckets.element_product() as usize + 1];
-        let (origin, buckets) = (sorted.origin, sorted.buckets);
-        let bucket =
-            |at: Vec2| ((at - origin) / side).as_uvec2().min(buckets - 1).dot(UVec2::new(1, buckets.x)) as usize;
-        items.clone().for_each(|(at, _)| starts[bucket(at)] += 1);
-        (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
-        items.for_each(|item| {
-            let start = &mut starts[bucket(item.0)];
-            *start -= 1;
-            sorted.items[*start as usize] = item;
-        });
-        Self { starts, ..sorted }
+        let buckets = (size / side).as_uvec2() + 1;
+        let bucket = |at: Vec2| ((at - low) / side).as_uvec2().min(buckets - 1).dot(UVec2::new(1, buckets.x)) as usize;
+        let items = Buckets::of(buckets.element_product() as usize, items.map(|item| (bucket(item.0), item)));
+        Self { origin: low, side, buckets, items }
     }
 
     /// The rows of buckets that may hold something within `reach` of a place.
@@ -51,10 +36,8 @@ impl<T: Copy + Default> Nearby<T> {
             ((place + far - self.origin) / self.side).clamp(Vec2::ZERO, (self.buckets - 1).as_vec2()).as_ivec2()
         };
         let (from, to, columns) = (bucket(-reach), bucket(reach), self.buckets.x as usize);
-        (from.y as usize..to.y as usize + 1).map(move |row| {
-            let starts = &self.starts[row * columns..];
-            &self.items[starts[from.x as usize] as usize..starts[to.x as usize + 1] as usize]
-        })
+        (from.y as usize..to.y as usize + 1)
+            .map(move |row| self.items.between(row * columns + from.x as usize, row * columns + to.x as usize))
     }
 
     /// Whether one near a place passes `test`, which is given the square of its distance. All within `reach` are tried.

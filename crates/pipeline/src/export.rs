@@ -215,7 +215,7 @@ impl Export {
 fn spare_inputs(sources: &[Source<'_>], paths: &[PathBuf]) -> Result<(), Error> {
     let inputs: Vec<PathBuf> = sources
         .iter()
-        .flat_map(|source| source.document.paths().into_iter().map(String::from).chain(source.grower.files_read()))
+        .flat_map(|source| source.document.paths().into_iter().chain(source.grower.files_read()))
         .filter_map(|path| dunce::canonicalize(path).ok())
         .collect();
     let read = paths.iter().find(|path| dunce::canonicalize(path).is_ok_and(|real| inputs.contains(&real)));

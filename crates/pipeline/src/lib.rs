@@ -5,7 +5,6 @@ mod disk;
 mod error;
 mod export;
 mod grower;
-mod landscape;
 mod library;
 mod opened;
 mod parts;

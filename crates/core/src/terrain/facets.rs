@@ -1,5 +1,6 @@
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
+use crate::buckets::Buckets;
 use crate::{Bounds, Error, limits};
 
 /// A mesh as ground, with its triangles sorted into square buckets in X and Z.
@@ -12,9 +13,7 @@ pub struct Facets {
     origin: Vec2,
     side: f32,
     buckets: UVec2,
-    /// Where each bucket's run of `members` starts, and where the last ends.
-    starts: Vec<u32>,
-    members: Vec<u32>,
+    members: Buckets<u32>,
 }
 
 impl Facets {
@@ -50,17 +49,10 @@ impl Facets {
             let [from, to] = [bounds.min, bounds.max].map(|at| ((at.xz() - origin) / side).as_uvec2().min(buckets - 1));
             (from.y..=to.y).flat_map(move |row| (from.x..=to.x).map(move |column| (row * buckets.x + column) as usize))
         };
-        let mut starts = vec![0; buckets.element_product() as usize + 1];
-        boxes.iter().flat_map(covered).for_each(|bucket| starts[bucket] += 1);
-        (1..starts.len()).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
-        let mut members = vec![0; starts[starts.len() - 1] as usize];
-        for (bounds, triangle) in boxes.iter().zip(0..) {
-            for bucket in covered(bounds) {
-                starts[bucket] -= 1;
-                members[starts[bucket] as usize] = triangle;
-            }
-        }
-        Self { positions, triangles, origin, side, buckets, starts, members }
+        let placed =
+            boxes.iter().zip(0..).flat_map(|(bounds, triangle)| covered(bounds).map(move |bucket| (bucket, triangle)));
+        let members = Buckets::of(buckets.element_product() as usize, placed);
+        Self { positions, triangles, origin, side, buckets, members }
     }
 
     pub(super) fn height_at(&self, place: Vec2) -> Option<f32> {
@@ -73,9 +65,6 @@ impl Facets {
             (shares.cmpge(Vec2::splat(-1e-4)).all() && shares.element_sum() <= 1.0001)
                 .then_some(a.y + shares.x * (b.y - a.y) + shares.y * (c.y - a.y))
         };
-        self.members[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
-            .iter()
-            .filter_map(height)
-            .reduce(f32::max)
+        self.members.between(bucket, bucket).iter().filter_map(height).reduce(f32::max)
     }
 }

@@ -18,13 +18,7 @@ pub fn show(ui: &mut Ui, centre: Pos2, document: &Document, camera_azimuth: f32)
     let response = widgets::named(response, "Wind compass").on_hover_cursor(egui::CursorIcon::Grab);
     let way = |degrees: f32| Vec2::angled((camera_azimuth - degrees).to_radians());
     let painter = ui.painter();
-    painter.circle(
-        centre,
-        RADIUS,
-        theme::VEIL,
-        Stroke::new(1.0, if response.hovered() { theme::BRIGHT } else { theme::FAINT }),
-    );
-    painter.circle_stroke(centre, RADIUS / 2.0, Stroke::new(0.5, theme::FAINT));
+    face(painter, &response);
     for (axis, degrees) in [("X", 0.0), ("Z", -90.0)] {
         painter.text(
             centre + way(degrees) * (RADIUS - 9.0),
@@ -57,4 +51,11 @@ fn arrow(ui: &Ui, from: Pos2, way: Vec2, length: f32) {
     ui.painter().circle_filled(from, 2.5, theme::ACCENT);
     let head = vec![tip + way * 6.0, tip - way * 4.0 - across, tip - way * 4.0 + across];
     ui.painter().add(egui::Shape::convex_polygon(head, theme::ACCENT, Stroke::NONE));
+}
+
+/// The disc behind a control that is dragged from its middle.
+pub fn face(painter: &egui::Painter, response: &egui::Response) {
+    let (centre, rim) = (response.rect.center(), if response.hovered() { theme::BRIGHT } else { theme::FAINT });
+    painter.circle(centre, RADIUS, theme::VEIL, Stroke::new(1.0, rim));
+    painter.circle_stroke(centre, RADIUS / 2.0, Stroke::new(0.5, theme::FAINT));
 }

@@ -4,7 +4,7 @@ use egui::{Pos2, Rect, Sense, Stroke, Ui, Vec2};
 use spinney_graph::{Document, Edit};
 use spinney_render::Sun;
 
-use super::compass::{RADIUS, label};
+use super::compass::{RADIUS, face, label};
 use super::dial::Dial;
 use crate::{theme, widgets};
 
@@ -21,13 +21,7 @@ pub fn show(ui: &mut Ui, centre: Pos2, sun: &mut Sun, camera_azimuth: f32) {
     let at = centre
         + Vec2::angled((camera_azimuth + 90.0 - sun.azimuth).to_radians()) * RADIUS * (1.0 - sun.elevation / 90.0);
     let painter = ui.painter();
-    painter.circle(
-        centre,
-        RADIUS,
-        theme::VEIL,
-        Stroke::new(1.0, if response.hovered() { theme::BRIGHT } else { theme::FAINT }),
-    );
-    painter.circle_stroke(centre, RADIUS / 2.0, Stroke::new(0.5, theme::FAINT));
+    face(painter, &response);
     painter.line_segment([centre, at], Stroke::new(1.0, theme::SUN.gamma_multiply(0.5)));
     painter.circle_filled(at, 10.0, theme::SUN.gamma_multiply(0.25));
     painter.circle_filled(at, 6.0, theme::SUN);

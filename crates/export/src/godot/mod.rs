@@ -9,7 +9,7 @@ use glam::Affine3A;
 use spinney_core::plant::Placement;
 use spinney_core::{Asset, Bounds, Collider, Material, Mesh, Model, Spot, Tint, Wind};
 
-use crate::{Error, Format, Gltf, Origin, Shared, Target};
+use crate::{Error, Format, Gltf, Origin, Shared};
 use text::{SceneText, aabb, numbers, quoted};
 
 struct Builder<'a> {
@@ -19,6 +19,8 @@ struct Builder<'a> {
     species: &'a str,
     shared: Shared<'a>,
 }
+
+pub const EXTENSION: &str = "tscn";
 
 pub fn write(asset: &Asset, name: &str, origin: &Origin, shared: Shared<'_>) -> Result<(), Error> {
     let (mut scene, first) = (SceneText::default(), &asset.levels[0].model);
@@ -43,7 +45,7 @@ pub fn write(asset: &Asset, name: &str, origin: &Origin, shared: Shared<'_>) -> 
         builder.add_body(".", "Body", shapes);
         scene = builder.scene;
     }
-    Ok(shared.folder.write(&Target::Godot.file_name(name), &|file| scene.write(file))?)
+    Ok(shared.folder.write(&format!("{name}.{EXTENSION}"), &|file| scene.write(file))?)
 }
 
 impl<'a> Builder<'a> {

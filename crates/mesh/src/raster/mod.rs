@@ -91,8 +91,8 @@ impl<'a> Raster<'a> {
     #[inline]
     pub fn resolved(&self, x: u32, y: u32, shade: impl Fn(f32) -> f32) -> (Texel, Vec3) {
         let (mut color, mut normal, mut depths, mut hits) = (Vec3A::ZERO, Vec3A::ZERO, 0.0, 0.0);
-        for (x, y) in (0..SAMPLES * SAMPLES).map(|index| (x * SAMPLES + index % SAMPLES, y * SAMPLES + index / SAMPLES))
-        {
+        for index in 0..SAMPLES * SAMPLES {
+            let (x, y) = (x * SAMPLES + index % SAMPLES, y * SAMPLES + index / SAMPLES);
             let (depth, number) = self.samples[(y * self.size[0] + x) as usize];
             let Some(surface) = self.surfaces.get(number as usize) else { continue };
             let (own_color, own_normal) = surface.at(surface.weights.at(x, y), self.to_viewer);

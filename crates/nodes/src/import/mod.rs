@@ -4,6 +4,7 @@ mod gltf;
 pub mod heightmap;
 mod obj;
 mod raw;
+mod vetting;
 
 use std::path::Path;
 

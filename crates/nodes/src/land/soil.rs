@@ -1,6 +1,6 @@
 //! What the ground wears until it is given something else.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 use spinney_core::lanes::ramp;
@@ -14,7 +14,7 @@ use crate::tiling::Tiling;
 pub const COLORS: [Color; 3] = [Color([96, 84, 56]), Color([112, 104, 68]), Color([128, 120, 108])];
 
 /// Grey crumbs and clods, to be coloured by each vertex.
-static SOIL: LazyLock<Arc<Material>> = LazyLock::new(|| {
+fn painted() -> Arc<Material> {
     let noise = Tiling(Key(11));
     let paint = |uv| {
         let (inside, crumb) = noise.layer(1).cells(uv, [56; 2]);
@@ -33,13 +33,20 @@ static SOIL: LazyLock<Arc<Material>> = LazyLock::new(|| {
         tile_size: 2.0,
         ..Material::plain("soil", Color::WHITE)
     })
-});
+}
+
+fn soil() -> Arc<Material> {
+    static SOIL: OnceLock<Arc<Material>> = OnceLock::new();
+    // Painted outside the lock: a thread that waits for parallel work takes up other jobs, which may come here too.
+    let made = SOIL.get().cloned().unwrap_or_else(painted);
+    SOIL.get_or_init(|| made).clone()
+}
 
 /// The user's material as it is, or soil in these colours.
 pub fn cover(material: Option<Arc<Material>>, colors: [Color; 3], faceted: bool) -> Cover {
     let plain = || Arc::new(Material { faceted, roughness: 1.0, ..Material::plain("soil", Color::WHITE) });
     Cover {
         colors: material.is_none().then_some(colors),
-        material: material.unwrap_or_else(|| if faceted { plain() } else { SOIL.clone() }),
+        material: material.unwrap_or_else(|| if faceted { plain() } else { soil() }),
     }
 }

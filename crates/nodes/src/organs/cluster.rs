@@ -76,9 +76,12 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Organ>, Failure> {
         .map(|(shape, polygon)| bake(p, shape, polygon, size, cancel))
         .collect::<Result<Vec<Cell>, Error>>()?;
 
+    // For each column and each row of the atlas: its cell's, and its own within that.
+    let [across, down] = size.map(|side| Vec::from_iter((0..p.resolution).map(|at| (at / side, at % side))));
     let texel = |x: u32, y: u32| {
-        let cell = cells.get((y / size[1] * columns + x / size[0]) as usize).filter(|_| x / size[0] < columns);
-        cell.map_or(([0; 4], Vec3::ZERO), |cell| cell[(y % size[1] * size[0] + x % size[0]) as usize])
+        let ((column, x), (row, y)) = (across[x as usize], down[y as usize]);
+        let cell = cells.get((row * columns + column) as usize).filter(|_| column < columns);
+        cell.map_or(([0; 4], Vec3::ZERO), |cell| cell[(y * size[0] + x) as usize])
     };
     // Normals change slowly, so half the size is enough.
     let normal = |x: u32, y: u32| {
@@ -140,7 +143,9 @@ fn bake(p: &Params, shape: &[Primitive], polygon: &[Vec2], size: [u32; 2], cance
     );
     let raster = Raster::draw(size, shape, to_pixels, cancel)?;
     let resolved = |x: u32, y: u32| raster.resolved(x, y, |depth| 1.0 + p.depth_shade * (depth + 0.35).min(0.0));
-    Ok((0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y))).map(|(x, y)| resolved(x, y)).collect())
+    let mut cell = Vec::with_capacity((size[0] * size[1]) as usize);
+    (0..size[1]).for_each(|y| cell.extend((0..size[0]).map(|x| resolved(x, y))));
+    Ok(cell)
 }
 
 /// Engines make plain mip levels, in which thin leaves fade. This cutoff keeps their coverage at the usual distances.

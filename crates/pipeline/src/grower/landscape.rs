@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use spinney_core::{Digest, Flex, Land, Model, Plant, Planting, Scatter, Scene, Wind, limits};
 use spinney_graph::eval::Failure;
 
-use crate::grower::Grown;
+use super::Grown;
 
 impl Grown<'_> {
     pub fn landscape(&self, land: &Land) -> Result<Arc<Model>, Failure> {
