@@ -36,7 +36,9 @@ fn a_drag_of_the_compass_sets_the_wind_and_is_one_step_of_undo() {
 #[test]
 fn the_push_tool_follows_the_pointer_and_then_the_editor_rests() {
     let mut ui = patch();
-    assert!(ui.shows("Springs") && ui.editor.look().unwrap().sun.elevation == 12.0);
+    // The counts are read back only so often.
+    ui.until(|ui| ui.shows("Springs"));
+    assert_eq!(ui.editor.look().unwrap().sun.elevation, 12.0);
     ui.click("Push");
     let (view, camera) = (ui.rect("Viewport"), ui.editor.look().unwrap().camera);
     ui.drag(view.lerp_inside(vec2(0.5, 0.9)), view.lerp_inside(vec2(0.6, 0.95)));
