@@ -84,7 +84,10 @@ impl Batch for OrganBatch<'_> {
             });
             let (from, lives) = (writer.written - count, !body.style_of(stem).inert);
             if let Some(organ_give) = organ_give.as_ref().filter(|_| lives) {
-                let own = organ_give(Key(stem.id.0).with((anchor.place + anchor.rotation.x).to_bits().into()), scale);
+                // Coarsely, so that rounding does not change the draw.
+                let [place, turn] =
+                    [509.0 * anchor.place, 31.0 * anchor.rotation.x.abs()].map(|steps| u64::from(steps as u16));
+                let own = organ_give(Key(stem.id.0).with(place << 16 | turn), scale);
                 for (give, &position) in writer.gives[from..].iter_mut().zip(positions) {
                     let lever = Gives::lever(position) * scale;
                     give.iter_mut().zip(own).for_each(|(give, own)| *give += own * lever);

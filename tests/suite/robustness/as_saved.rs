@@ -60,6 +60,7 @@ fn an_obj_is_the_same_however_it_was_written() {
         SQUARE.replace("2/2 ", "2/2 \\\r\n"),
         SQUARE.replace("vt 1 0", "vt 1"),
         SQUARE.replace("vt 0 0", "usemtl\ns off\nvt 0 0 0"),
+        format!("# from C:\\models\\\n{SQUARE}"),
         format!("{SQUARE}l 1 2 3 4\np 1"),
     ];
     for contents in written.into_iter().map(String::into_bytes).chain([wide]) {
@@ -87,6 +88,23 @@ fn a_material_library_has_options_opacity_and_maps_that_are_not_used() {
     folder.write("my.mtl", "newmtl spare\nmap_Kd gone.png\nnewmtl leaf\nKa 1\nillum 2.0\nmap_Kd -s 1 1 1 -clamp on my leaf.png\nmap_d \"mask.png\"");
     let material = mesh(&folder, "a.obj", &obj).material;
     assert!(material.is_thin() && material.color_map.as_ref().unwrap().texels() == [[9, 8, 7, 0], [9, 8, 7, 255]]);
+}
+
+#[test]
+fn a_colour_survives_an_untidy_material_library() {
+    let folder = Folder::new();
+    folder.write("a.mtl", "newmtl other");
+    folder.write("b.mtl", "newmtl red\nKd 1 0 0 1\nmap_d gone.png\nnewmtl \nKd 0 0 1");
+    let obj = format!("mtllib a.mtl b.mtl\nusemtl red\n{SQUARE}");
+    assert_eq!(mesh(&folder, "a.obj", &obj).material.color.0, [255, 0, 0]);
+    assert_mentions(&reading(&folder, MESH, "a.obj", &obj).warnings()[0].to_string(), &["opacity", "gone.png"]);
+}
+
+#[test]
+fn small_steep_hills_are_not_noise() {
+    let wave = |at: u16| libm::sinf(f32::from(at) * 0.6);
+    let heights = (0..33 * 33).map(|at| (32_000.0 * (1.0 + wave(at % 33) * wave(at / 33))) as u16);
+    reading(&Folder::new(), TERRAIN, "a.raw", Vec::from_iter(heights.flat_map(u16::to_le_bytes))).model().unwrap();
 }
 
 #[test]

@@ -31,7 +31,7 @@ choice!(
 /// What survey data writes for a hole, whether or not the file says so.
 const HOLES: [f32; 3] = [-9999.0, -32767.0, -32768.0];
 
-/// No ground has a mean step of this many levels in 65,535. Text, floats and packed data do.
+/// Text, floats and packed data have a mean step of more than this many levels in 65,535.
 const NOISE: f32 = 6000.0;
 
 /// What a file may leave open.
@@ -209,7 +209,8 @@ fn raw(bytes: &[u8], &Reading { byte_order, columns, .. }: &Reading) -> Result<H
     let big = byte_order == ByteOrder::Big
         || (byte_order == ByteOrder::Smoother && 3.0 * roughness(1, true) < roughness(1, false));
     let (count, side) = (pairs.len(), pairs.len().isqrt());
-    if count >= 1024 && roughness(1, big) > NOISE {
+    // On ground, however steep, two steps go further than one.
+    if count >= 1024 && roughness(1, big) > NOISE && roughness(2, big) < 1.3 * roughness(1, big) {
         return Err(Failure::new(
             "as 16-bit heights it is noise; if it is a heightmap, check `byte_order`, or save it with 16 bits",
         ));

@@ -26,7 +26,7 @@ pub fn read(bytes: &[u8], beside: Beside<'_>, warn: &dyn Fn(String)) -> Result<V
     let piece = |tobj::Model { mesh, .. }| {
         let worn = match (materials.get(&mesh.material_id), mesh.material_id.and_then(|id| library.get(id))) {
             (Some(known), _) => known.clone(),
-            (None, Some(given)) => Arc::new(material(given, beside)?),
+            (None, Some(given)) => Arc::new(material(given, beside, warn)?),
             (None, None) => Arc::new(Material::plain("mesh", Color([200; 3]))),
         };
         materials.insert(mesh.material_id, worn.clone());
@@ -50,16 +50,20 @@ pub fn read(bytes: &[u8], beside: Beside<'_>, warn: &dyn Fn(String)) -> Result<V
 
 /// The statements that matter, one to a line and in the one form of each that the parser knows.
 fn plain(text: &str) -> Result<String, Failure> {
-    let joined = text.replace("\r\n", "\n").replace('\r', "\n").replace("\\\n", " ");
+    let lines = text.replace("\r\n", "\n").replace('\r', "\n");
+    // A comment may end in a Windows path, whose backslash continues nothing.
+    let said = lines.split_inclusive('\n').filter(|line| !line.trim_start().starts_with('#'));
+    let joined = String::from_iter(said).replace("\\\n", " ");
     let (mut plain, mut last_form) = (String::with_capacity(joined.len()), None);
     let mut listed = [0i64; 3];
     for line in joined.lines() {
-        let Some((keyword, rest)) = line.trim().split_once(char::is_whitespace) else { continue };
+        let (keyword, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
         let mut words = Vec::from_iter(rest.split_whitespace().take_while(|word| !word.starts_with('#')));
         ["v", "vt", "vn"].iter().zip(&mut listed).for_each(|(list, count)| *count += i64::from(*list == keyword));
         match (keyword, &words[..]) {
             ("v", [_, _, _, _, _, _, _]) => words.truncate(6),
             ("vt", [_]) => words.push("0"),
+            ("Kd", [_, _, _, _]) => words.truncate(3),
             ("Kd", &[grey]) => words = vec![grey; 3],
             ("f", [corner, _, _, ..]) => {
                 // The parser would count on from the other end.
@@ -72,8 +76,13 @@ fn plain(text: &str) -> Result<String, Failure> {
                 let form = Some((corner.matches('/').count(), corner.contains("//")));
                 plain += if std::mem::replace(&mut last_form, form) == form { "" } else { "g\n" };
             }
-            ("v" | "vt" | "vn", _) | ("Kd", [_, _, _]) => {}
-            ("mtllib" | "usemtl" | "newmtl" | "map_Kd" | "map_d", _) => words = vec![rest.trim()],
+            ("newmtl", []) => words.push("unnamed"),
+            ("v" | "vt" | "vn", [_, ..]) | ("Kd", [_, _, _]) => {}
+            ("mtllib", [_, _, ..]) if words.iter().all(|name| name.ends_with(".mtl")) => {
+                words.iter().for_each(|name| plain.extend(["mtllib ", name, "\n"]));
+                continue;
+            }
+            ("mtllib" | "usemtl" | "newmtl" | "map_Kd" | "map_d", _) if !rest.is_empty() => words = vec![rest.trim()],
             _ => continue,
         }
         plain.extend([keyword, " ", &words.join(" "), "\n"]);
@@ -102,11 +111,13 @@ fn triangles(face: &[u32], positions: &[Vec3]) -> Vec<u32> {
     corners.into_iter().map(|corner| face[corner]).collect()
 }
 
-fn material(given: &tobj::Material, beside: Beside<'_>) -> Result<Material, Failure> {
+fn material(given: &tobj::Material, beside: Beside<'_>, warn: &dyn Fn(String)) -> Result<Material, Failure> {
     let read = |statement: &Option<String>| {
         statement.as_deref().map(file_of_map).map(|name| picture::decode(&beside(name)?, name)).transpose()
     };
-    let (image, opacity) = (read(&given.diffuse_texture)?, read(&given.dissolve_texture)?);
+    let solid = |failure: &Failure| warn(format!("the mesh has no opacity map: {}", failure.error));
+    let (image, opacity) =
+        (read(&given.diffuse_texture)?, read(&given.dissolve_texture).inspect_err(solid).unwrap_or(None));
     let color = if image.is_some() { Color::WHITE } else { Vec3::from(given.diffuse.unwrap_or([0.6; 3])).into() };
     let color_map = picture::color_map(image.as_ref(), opacity.as_ref());
     let build = if color_map.as_ref().is_none_or(|map| map.is_opaque()) { Build::Solid } else { Build::Sheet };
