@@ -147,17 +147,21 @@ pub fn build(
     let sizes: Vec<Size> = batches.par_iter().map(Batch::size).collect();
     let vertices = sizes.iter().map(|size| size.vertices).sum();
     let only_if = |needed: bool| if needed { vertices } else { 0 };
-    let mut primitive = Primitive {
-        positions: zeroed_vec(vertices),
-        normals: zeroed_vec(vertices),
-        uvs: zeroed_vec(vertices),
-        tints: zeroed_vec(vertices),
-        gives: zeroed_vec(only_if(motion.gives.is_some())),
-        skins: zeroed_vec(only_if(motion.bands.is_some())),
-        closings: zeroed_vec(only_if(motion.opens)),
-        triangles: zeroed_vec(sizes.iter().map(|size| size.triangles).sum()),
-        ..Primitive::new(material)
-    };
+    let mut primitive = Primitive::new(material);
+    let (made, triangles) = (&mut primitive, sizes.iter().map(|size| size.triangles).sum());
+    // Clearing memory that was used before takes time too.
+    rayon::join(
+        || {
+            (made.positions, made.normals, made.closings) =
+                (zeroed_vec(vertices), zeroed_vec(vertices), zeroed_vec(only_if(motion.opens)))
+        },
+        || {
+            (made.uvs, made.tints, made.triangles) =
+                (zeroed_vec(vertices), zeroed_vec(vertices), zeroed_vec(triangles));
+            (made.gives, made.skins) =
+                (zeroed_vec(only_if(motion.gives.is_some())), zeroed_vec(only_if(motion.bands.is_some())));
+        },
+    );
     let Primitive { positions, normals, uvs, tints, gives, skins, closings, triangles, .. } = &mut primitive;
 
     let mut whole = Writer {

@@ -1,5 +1,6 @@
 //! Which stems of a plant a node acts on.
 
+use rayon::prelude::*;
 use spinney_core::Site;
 use spinney_core::plant::Body;
 use spinney_graph::choice;
@@ -36,7 +37,8 @@ impl Stems {
 
 /// What a field sees of each of the stems at `chosen` as a whole: its tip.
 pub fn tip_sites(body: &Body, chosen: &[u32]) -> Vec<Site> {
-    chosen.iter().map(|&index| &body.stems[index as usize]).map(|stem| stem.site(body.tip_of(stem), 1.0)).collect()
+    let stems = chosen.par_iter().with_min_len(2048).map(|&index| &body.stems[index as usize]);
+    stems.map(|stem| stem.site(body.tip_of(stem), 1.0)).collect()
 }
 
 /// What a field sees at every point of the stems at `chosen`, in order.

@@ -194,9 +194,10 @@ impl Body {
 
     /// About the most triangles that meshing will give.
     pub fn triangles(&self) -> f64 {
-        let stems = self.stems.iter().map(|stem| self.stem_triangles(stem));
+        // They are whole numbers, so the order of the sum changes nothing.
+        let stems: f64 = self.stems.par_iter().with_min_len(4096).map(|stem| self.stem_triangles(stem)).sum();
         let organs = self.organs.iter().map(|set| set.anchors.len() as f64 * set.triangles_each());
-        stems.chain(organs).sum()
+        stems + organs.sum::<f64>()
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -76,6 +76,9 @@ node! {
     }
 }
 
+/// Of more organs than this, an even sample casts the shade.
+const MOST_SHADING: usize = 30_000;
+
 fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Plant>, Failure> {
     let p = &params;
     let light = p.light.try_normalize().ok_or_else(|| Failure::new("`light` cannot be zero"))?;
@@ -142,8 +145,9 @@ impl Placing<'_> {
         let seated = batches(&rows).into_par_iter().map(|batch| self.cancel.check().map(|()| self.seats(body, batch)));
         let seated = seated.collect::<Result<Vec<Seated>, Error>>()?;
         let shade = self.in_canopy.then(|| {
-            let area = Primitive::shading_area(&p.leaf.variants[0]);
-            let all = seated.iter().flat_map(|batch| &batch.sized_places);
+            let stride = seated.iter().map(|batch| batch.seats.len()).sum::<usize>().div_ceil(MOST_SHADING).max(1);
+            let area = Primitive::shading_area(&p.leaf.variants[0]) * stride as f32;
+            let all = seated.iter().flat_map(|batch| batch.sized_places.iter().step_by(stride));
             canopy::shade(all.map(|&(place, size)| (place, area * size * size)), around.instances)
         });
 

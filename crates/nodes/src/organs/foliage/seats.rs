@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
+use rayon::prelude::*;
 use spinney_core::plant::Body;
 use spinney_core::{Key, Site};
 
@@ -67,7 +68,7 @@ impl Placing<'_> {
                 free_tip,
             }
         };
-        (0..chosen.len()).map(row).filter(|row| row.count > 0).collect()
+        (0..chosen.len()).into_par_iter().with_min_len(4 * BATCH).map(row).collect()
     }
 
     pub fn seats(&self, body: &Body, batch: Batch<'_>) -> Seated {
@@ -132,6 +133,6 @@ pub(super) fn demand(p: &Params, body: &Body) -> (Vec<u32>, Vec<f32>, Vec<f32>) 
     let tips = tip_sites(body, &chosen);
     let (density, bare) = (p.density.sample(&tips), p.bare.sample(&tips));
     let wanted = |at: usize| density[at] * (1.0 - bare[at]) * body.tip_of(&body.stems[chosen[at] as usize]).distance;
-    let wanted = (0..chosen.len()).map(wanted).collect();
+    let wanted = (0..chosen.len()).into_par_iter().with_min_len(4 * BATCH).map(wanted).collect();
     (chosen, wanted, bare)
 }
