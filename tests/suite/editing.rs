@@ -53,3 +53,16 @@ fn a_shift_is_another_seed_for_one_node_or_one_graph_and_not_for_its_inputs() {
     plain.edit([Edit::Seeding { id: "crown".into(), seeding: Seeding { locked: Some(0), shift: 0 } }]).unwrap();
     assert!(shifted == body(&plain, "crown") && shifted != crown && shifted.points.starts_with(&trunk.points));
 }
+
+#[test]
+fn minus_zero_is_zero_whether_it_is_set_or_read() {
+    let saved = |zero: f64| {
+        let mut graph = crate::support::graphs::graph("trunk trunk\nmoved transform plant<trunk");
+        graph.set("trunk.lean", zero).unwrap().set("moved.offset", [zero, 1.0, zero]).unwrap().to_ron().unwrap()
+    };
+    assert_eq!(saved(-0.0), saved(0.0));
+    assert_eq!(
+        spinney::Graph::from_ron("a", &saved(0.0).replace(" 0.0", " -0.0")).unwrap().to_ron().unwrap(),
+        saved(0.0)
+    );
+}

@@ -69,7 +69,7 @@ mod robustness {
     mod strangers;
 
     /// The seeds of a test by chance. `SPINNEY_ROUNDS=100` tries a hundred times as many.
-    fn rounds(usual: u64) -> std::ops::Range<u64> {
+    pub fn rounds(usual: u64) -> std::ops::Range<u64> {
         0..usual * std::env::var("SPINNEY_ROUNDS").map_or(1, |times| times.parse().unwrap())
     }
 }

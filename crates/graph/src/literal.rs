@@ -64,6 +64,26 @@ impl Shape {
     }
 }
 
+impl Literal {
+    /// With 0 for -0, which is equal to it but has other bits, and so another hash. Adding zero does that.
+    pub(crate) fn without_minus_zero(self) -> Self {
+        let plain =
+            |curve: Curve| Curve::new(Vec::from_iter(curve.points().iter().map(|point| point.map(|part| part + 0.0))));
+        match self {
+            Self::Number(number) => Self::Number(number + 0.0),
+            Self::Vector(vector) => Self::Vector(vector.map(|part| part + 0.0)),
+            Self::Curve(curve) => Self::Curve(plain(curve)),
+            Self::Shape(Shape { value, spread, along_parent, along_stem }) => Self::Shape(Shape {
+                value: value + 0.0,
+                spread: spread + 0.0,
+                along_parent: plain(along_parent),
+                along_stem: plain(along_stem),
+            }),
+            other => other,
+        }
+    }
+}
+
 impl Hash for Literal {
     fn hash<H: Hasher>(&self, state: &mut H) {
         std::mem::discriminant(self).hash(state);

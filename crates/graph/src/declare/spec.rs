@@ -178,7 +178,7 @@ impl Spec {
 
     /// `literal` in the form that this type stores. A bare number keeps the variation of `current`.
     pub(crate) fn coerce(&self, literal: Literal, current: Option<&Literal>) -> Literal {
-        match (&self.kind, literal) {
+        match (&self.kind, literal.without_minus_zero()) {
             (Type::Shape, Literal::Number(value)) => Literal::Shape(match current {
                 Some(Literal::Shape(shape)) => Shape { value, ..shape.clone() },
                 _ => Shape { value, ..Shape::default() },
