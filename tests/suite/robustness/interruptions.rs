@@ -51,7 +51,12 @@ fn a_read_only_folder() {
 fn ctrl_c_in_a_batch() {
     let folder = Folder::new();
     folder.write("out/tumbleweed_1.glb", "old");
-    let mut export = folder.command("export tumbleweed --variants 9999 -o out").stdout(Stdio::null()).spawn().unwrap();
+    let mut export = folder
+        .command("export tumbleweed --variants 9999 -o out")
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
     let has_begun = || {
         let mut aside =
             folder.path("out").read_dir().unwrap().flatten().filter_map(|entry| entry.path().read_dir().ok());
