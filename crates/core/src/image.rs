@@ -55,11 +55,20 @@ impl Image {
     /// The texel under a UV. The image repeats.
     #[inline]
     pub fn sample(&self, u: f32, v: f32) -> Texel {
-        // In fixed point the repeats fall away by themselves.
-        let wrapped = |share: f32, side: u32| {
-            ((u64::from((share * 4_294_967_296.0) as i64 as u32) * u64::from(side)) >> 32) as usize
-        };
-        self.texels[wrapped(v, self.size[1]) * self.size[0] as usize + wrapped(u, self.size[0])]
+        self.texels[Self::index_at(self.size, [Self::wrapped(u), Self::wrapped(v)])]
+    }
+
+    /// A texture coordinate's place within one repeat, in 32 bits. Adding these wraps as the texture does.
+    #[inline]
+    pub fn wrapped(share: f32) -> u32 {
+        (share * 4_294_967_296.0) as i64 as u32
+    }
+
+    /// The index of the texel under two of those, in an image of this size.
+    #[inline]
+    pub fn index_at([width, height]: [u32; 2], [u, v]: [u32; 2]) -> usize {
+        let within = |share: u32, side: u32| ((u64::from(share) * u64::from(side)) >> 32) as usize;
+        within(v, height) * width as usize + within(u, width)
     }
 
     /// Whether no texel lets anything through.

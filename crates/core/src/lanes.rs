@@ -8,6 +8,8 @@ use std::ops::{Add, Mul, Sub};
 use glam::{Quat, Vec3};
 pub use wide::{f32x8 as Numbers, u32x8 as Words};
 
+use crate::easing::smoothstep;
+
 /// How many are worked on together.
 pub const LANES: usize = 8;
 
@@ -32,8 +34,7 @@ pub fn nearest(numbers: Numbers) -> Numbers {
 /// [`ramp`](crate::ramp) in each lane.
 #[inline(always)]
 pub fn ramp(from: f32, to: f32, values: Numbers) -> Numbers {
-    let share = ((values - from) * (1.0 / (to - from))).fast_max(Numbers::ZERO).fast_min(Numbers::ONE);
-    share * share * (3.0 - 2.0 * share)
+    smoothstep::<Numbers>(((values - from) * (1.0 / (to - from))).fast_max(Numbers::ZERO).fast_min(Numbers::ONE))
 }
 
 /// The sines and cosines of angles in radians, to a few parts in ten million within a turn or two.

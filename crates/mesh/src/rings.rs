@@ -58,17 +58,17 @@ fn straightening(body: &Body, at: Attachment, radii: &[f32]) -> Vec3 {
     let parent = &body.stems[at.stem as usize];
     let (points, radii) = (body.points_of(parent), &radii[parent.points()]);
     let distance = at.place * body.tip_of(parent).distance;
-    let next = Point::first_beyond(points, distance);
-    let from = (0..next).rfind(|&index| radii[index] != NO_RING).unwrap_or(0);
-    let Some(to) = (next..points.len()).find(|&index| radii[index] != NO_RING) else { return Vec3::ZERO };
-    let between = |from: &Point, to: &Point| {
-        from.position.lerp(to.position, (distance - from.distance) / (to.distance - from.distance))
-    };
-    if to - from == 1 {
-        Vec3::ZERO
-    } else {
-        between(&points[from], &points[to]) - between(&points[next - 1], &points[next])
+    let (before, after, share) = Point::span(points, distance);
+    let has_ring = |index: &usize| radii[*index] != NO_RING;
+    // Both ends always have one.
+    let (from, to) =
+        ((0..=before).rfind(has_ring).unwrap_or(before), (after..points.len()).find(has_ring).unwrap_or(after));
+    if (from, to) == (before, after) {
+        return Vec3::ZERO;
     }
+    let straight = (distance - points[from].distance) / (points[to].distance - points[from].distance);
+    points[from].position.lerp(points[to].position, straight)
+        - points[before].position.lerp(points[after].position, share)
 }
 
 /// The radius of one of a stem's points, with the stem's foot.

@@ -66,20 +66,20 @@ pub fn grow(
 /// Lays points along a path of `length` from `start`.
 ///
 /// `place` maps an even share of the points to a share of the length, and `course` gives the
-/// direction and radius there, from the point's index, that share, and what the point held before.
+/// direction and radius there.
 #[inline]
 pub fn sweep(
     points: &mut [Point],
     start: Frame,
     length: f32,
     place: impl Fn(f32) -> f32,
-    mut course: impl FnMut(usize, f32, &Point) -> (Vec3, f32),
+    mut course: impl FnMut(f32) -> (Vec3, f32),
 ) {
     let segments = (points.len() - 1) as f32;
     let (mut frame, mut travelled) = (start, 0.0);
     for (index, point) in points.iter_mut().enumerate() {
         let place = place(index as f32 / segments);
-        let (direction, radius) = course(index, place, point);
+        let (direction, radius) = course(place);
         if index > 0 {
             let turned = frame.facing(direction);
             let chord = (Vec3A::from(frame.heading) + Vec3A::from(turned.heading)).normalize_or(turned.heading.into());

@@ -7,7 +7,7 @@ use spinney_core::Key;
 
 /// Each with the digest of its geometry at every level.
 pub const SAMPLES: [(&str, u64); 3] =
-    [("built", 0xa2bb_ecc5_a031_b691), ("grown", 0xf4d8_1b3f_fd90_c6a6), ("land", 0x936b_1d72_1c0b_504c)];
+    [("built", 0xe885_971e_6d7e_dee9), ("grown", 0x9ec1_2eb5_dcdc_b1f7), ("land", 0x936b_1d72_1c0b_504c)];
 
 pub fn sample(name: &str) -> Graph {
     Graph::open(format!("tests/graphs/format_1/{name}.ron")).unwrap()

@@ -1,6 +1,7 @@
 use glam::{Vec3, Vec4, Vec4Swizzles};
 
 use crate::Key;
+use crate::easing::smoothstep;
 
 /// Layered gradient noise through space.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +45,7 @@ fn layer(seed: u32, point: Vec3) -> f32 {
     let point = point.clamp(Vec3::splat(-1e9), Vec3::splat(1e9));
     let cell = point.to_array().map(|coordinate| coordinate as i32 - i32::from(coordinate < 0.0));
     let within = point - Vec3::from(cell.map(|whole| whole as f32));
-    let ease = within * within * (3.0 - 2.0 * within);
+    let ease = smoothstep::<Vec3>(within);
     let line = |axis: usize, step: i32, prime: u32| ((cell[axis] + step) as u32).wrapping_mul(prime);
     let face = |z: i32| {
         let hashes = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| {

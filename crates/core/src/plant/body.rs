@@ -100,10 +100,8 @@ impl Body {
     #[inline(always)]
     fn span_at(&self, stem: &Stem, place: f32) -> (&Point, &Point, f32) {
         let points = self.points_of(stem);
-        let distance = place * points[points.len() - 1].distance;
-        let next = Point::first_beyond(points, distance);
-        let (from, to) = (&points[next - 1], &points[next.min(points.len() - 1)]);
-        (from, to, if next < points.len() { (distance - from.distance) / (to.distance - from.distance) } else { 0.0 })
+        let (from, to, share) = Point::span(points, place * points[points.len() - 1].distance);
+        (&points[from], &points[to], share)
     }
 
     /// For each stem, the most generations of stems that continue it: 0 at a free tip.

@@ -187,17 +187,19 @@ impl Point {
         }
     }
 
-    /// The index of the first of a stem's `points` that lies beyond `distance`, leaving out its base. At the tip it is
-    /// their number.
+    /// The indices of those of a stem's `points` that lie on either side of `distance`, and its share of the way from
+    /// the one to the other. At the tip both are the last.
     #[inline(always)]
-    pub fn first_beyond(points: &[Self], distance: f32) -> usize {
+    pub fn span(points: &[Self], distance: f32) -> (usize, usize, f32) {
         // Most stems have even steps.
         let last = points.len() - 1;
         let guess = (distance / points[last].distance * last as i32 as f32) as u16 as usize;
-        match points.get(guess..guess + 2) {
-            Some([from, to]) if (from.distance <= distance) & (distance < to.distance) => guess + 1,
-            _ => points[1..].partition_point(|point| point.distance <= distance) + 1,
-        }
+        let at = match points.get(guess..guess + 2) {
+            Some([from, to]) if (from.distance <= distance) & (distance < to.distance) => guess,
+            _ => points[1..].partition_point(|point| point.distance <= distance),
+        };
+        let Some(to) = points.get(at + 1) else { return (last, last, 0.0) };
+        (at, at + 1, (distance - points[at].distance) / (to.distance - points[at].distance))
     }
 
     /// Its frame, on a stem that is `mirrored` or not.

@@ -44,10 +44,14 @@ pub fn transform(affine: Affine3A) -> String {
     numbers("Transform3D", affine.matrix3.transpose().to_cols_array().into_iter().chain(affine.translation.to_array()))
 }
 
+fn lines(properties: &[(&str, String)]) -> impl Iterator<Item = String> {
+    properties.iter().map(|(key, value)| format!("{key} = {value}\n"))
+}
+
 /// A heading in brackets, and a line for each property.
 pub fn section(text: &mut String, heading: impl Display, properties: &[(&str, String)]) {
     writeln!(text, "[{heading}]").ok();
-    properties.iter().for_each(|(key, value)| text.extend([key, " = ", value, "\n"]));
+    text.extend(lines(properties));
     text.push('\n');
 }
 
@@ -73,8 +77,7 @@ impl SceneText {
 
     /// Adds a resource, and refers to it.
     pub fn resource(&mut self, kind: &str, properties: &[(&str, String)]) -> String {
-        let lines = properties.iter().map(|(key, value)| format!("{key} = {value}\n"));
-        self.resource_in_pieces(kind, lines)
+        self.resource_in_pieces(kind, lines(properties))
     }
 
     /// The same, given the text of its properties.

@@ -89,10 +89,9 @@ impl Gives {
     #[inline]
     pub fn at(&self, body: &Body, hold: Hold) -> Give {
         let stem = &body.stems[hold.stem as usize];
-        let (points, gives) = (body.points_of(stem), &self.points[stem.points()]);
-        let next = Point::first_beyond(points, hold.distance);
-        let (from, Some(to)) = (&gives[next - 1], gives.get(next)) else { return gives[next - 1] };
-        let share = (hold.distance - points[next - 1].distance) / (points[next].distance - points[next - 1].distance);
+        let (gives, (from, to, share)) =
+            (&self.points[stem.points()], Point::span(body.points_of(stem), hold.distance));
+        let (from, to) = (&gives[from], &gives[to]);
         each(|motion| from[motion] + (to[motion] - from[motion]) * share)
     }
 

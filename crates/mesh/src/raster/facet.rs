@@ -1,7 +1,7 @@
 //! One triangle on its way into a picture: which pixels it covers, and where its material cuts it away.
 
 use glam::{Affine3A, Vec2, Vec3A, Vec3Swizzles};
-use spinney_core::{Primitive, Texel};
+use spinney_core::{Image, Primitive, Texel};
 
 /// One of a primitive's triangles, with its corners in columns, rows and depth. Larger depths are nearer.
 #[derive(Clone, Copy)]
@@ -25,12 +25,6 @@ impl Weights {
     pub fn at(&self, x: u32, y: u32) -> Vec3A {
         self.at_first + self.rightward * (x - self.first[0]) as f32 + self.downward * (y - self.first[1]) as f32
     }
-}
-
-/// A texture coordinate's place within one repeat, in 32 bits. Adding these wraps as the texture does.
-#[inline]
-fn wrapped(share: f32) -> u32 {
-    (share * 4_294_967_296.0) as i64 as u32
 }
 
 impl<'a> Facet<'a> {
@@ -74,10 +68,9 @@ impl<'a> Facet<'a> {
 
         let material = &*self.piece.material;
         let map = material.color_map.as_deref().filter(|_| material.is_thin());
-        let (texels, [width, height]): (&[Texel], _) =
-            map.map_or((&[[255; 4]], [1, 1]), |map| (map.texels(), map.size()));
+        let (texels, map_size): (&[Texel], _) = map.map_or((&[[255; 4]], [1, 1]), |map| (map.texels(), map.size()));
         let (least, [us, vs], depths) = (material.cutoff * 255.0, self.uvs(), Vec3A::new(a.z, b.z, c.z));
-        let (steps, deeper) = ([us, vs].map(|along| wrapped(along.dot(rightward))), depths.dot(rightward));
+        let (steps, deeper) = ([us, vs].map(|along| Image::wrapped(along.dot(rightward))), depths.dot(rightward));
         // Each weight crosses zero once in a row, and bounds it on one side. The slack closes cracks.
         let (across, last) = (-(rightward + 1e-20).recip(), (columns.len() - 1) as f32);
         let opens = across.cmplt(Vec3A::ZERO);
@@ -90,10 +83,10 @@ impl<'a> Facet<'a> {
                 continue;
             }
             let start = weights.at(columns.start + from, y);
-            let (mut u, mut v, mut depth) = (wrapped(us.dot(start)), wrapped(vs.dot(start)), depths.dot(start));
+            let (mut u, mut v, mut depth) =
+                (Image::wrapped(us.dot(start)), Image::wrapped(vs.dot(start)), depths.dot(start));
             for pixel in &mut pixels[(y * size[0] + columns.start) as usize..][from as usize..to as usize] {
-                let within = |share: u32, side: u32| ((u64::from(share) * u64::from(side)) >> 32) as usize;
-                let alpha = texels[within(v, height) * width as usize + within(u, width)][3];
+                let alpha = texels[Image::index_at(map_size, [u, v])][3];
                 visit(pixel, std::hint::select_unpredictable(f32::from(alpha) >= least, depth, f32::NEG_INFINITY));
                 (u, v, depth) = (u.wrapping_add(steps[0]), v.wrapping_add(steps[1]), depth + deeper);
             }

@@ -2,8 +2,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use rayon::prelude::*;
-use spinney_core::lanes::{LANES, Numbers, numbers, sin_cos};
-use spinney_core::plant::{Attachment, Body, Point, Stem};
+use spinney_core::plant::{Attachment, Body, Stem};
 use spinney_core::{Cancel, Error, Field, Frame, Key, Material, Plant, Site, limits};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, choice, node};
@@ -125,32 +124,27 @@ impl Branching<'_> {
         growth::grow(body, &stems, self.cancel, |new, points| {
             let (index, first) = (grown[new], new * points.len());
             let Bud { seat, around, .. } = buds[index];
-            let [sine, cosine] = sin_cos(around.into()).map(|all| all.to_array()[0]);
-            let radial = seat.axes() * Vec3::new(cosine, 0.0, -sine);
-            let mut tilt = angle[index];
-            let mut in_plane = Vec3::ZERO;
-            for (run, points) in points.chunks_mut(LANES).enumerate() {
-                let [out, along] = sin_cos(numbers(|lane| {
-                    let step = run * LANES + lane;
-                    tilt -=
-                        if step > 0 && lane < points.len() { curvature[first + step] / p.segments as f32 } else { 0.0 };
-                    tilt.to_radians()
-                }))
-                .map(Numbers::to_array);
-                in_plane = if run == 0 { radial * along[0] - seat.heading * out[0] } else { in_plane };
-                points
-                    .iter_mut()
-                    .zip(0..)
-                    .for_each(|(point, lane)| point.heading = radial * out[lane] + seat.heading * along[lane]);
-            }
-            // In a flat spray the side vector stays in the plane, and so the next order does too.
-            let across = if seat.mirrored { radial.cross(seat.heading) } else { seat.heading.cross(radial) };
-            let start =
-                Frame { heading: points[0].heading, side: if self.pattern.flat { in_plane } else { across }, ..seat };
-            let course = |step: usize, place: f32, point: &Point| {
-                (point.heading, (sites[index].radius * radius[first + step] * (1.0 - taper[index] * place)).min(1e3))
+            let radial = seat.axes() * growth::tilted(std::f32::consts::FRAC_PI_2, around);
+            let aimed = |tilt: f32| {
+                let (out, along) = libm::sincosf(tilt.to_radians());
+                (radial * out + seat.heading * along, radial * along - seat.heading * out)
             };
-            growth::sweep(points, start, length(index).min(1e4), |share| share, course);
+            // In a flat spray the side vector stays in the plane, and so the next order does too.
+            let (heading, in_plane) = aimed(angle[index]);
+            let across = if seat.mirrored { radial.cross(seat.heading) } else { seat.heading.cross(radial) };
+            let side: Vec3 = if self.pattern.flat { in_plane } else { across };
+            let (mut step, mut tilt) = (first, angle[index]);
+            growth::sweep(
+                points,
+                Frame { heading, side, ..seat },
+                length(index).min(1e4),
+                |share| share,
+                |place| {
+                    tilt -= if step > first { curvature[step] / p.segments as f32 } else { 0.0 };
+                    step += 1;
+                    (aimed(tilt).0, (sites[index].radius * radius[step - 1] * (1.0 - taper[index] * place)).min(1e3))
+                },
+            );
             Ok(())
         })?;
         growth::age(body, old);

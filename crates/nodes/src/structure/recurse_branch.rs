@@ -220,7 +220,7 @@ impl Shoot {
         // A wider turn takes longer, or the inside of the bend would fold over itself.
         let turning = (self.base.radius * (2.5 + 3.0 * (1.0 - self.aim.y)) / self.length).min(1.0);
 
-        let course = |_, place: f32, _: &Point| {
+        let course = |place: f32| {
             let direction = Vec3::Y.lerp(self.aim, ease(place / turning)) + gnarl.at(place);
 
             (axes * direction + Vec3::Y * (self.lift * place), self.radius * (1.0 - self.taper * place))

@@ -2,7 +2,7 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::Vec3;
-use spinney_core::plant::{Body, Point, Stem, Style};
+use spinney_core::plant::{Body, Stem, Style};
 use spinney_core::{Field, Frame, Material, Plant, Site};
 use spinney_graph::eval::{Call, Failure};
 use spinney_graph::{Param, Unit, WireType, node};
@@ -51,9 +51,8 @@ fn evaluate(params: Params, call: &Call<'_>) -> Result<Arc<Plant>, Failure> {
     };
     let mut body = Body { styles: vec![style], ..Body::default() };
     growth::grow(&mut body, &[stem], call.cancel(), |_, points| {
-        let course = |_, place: f32, _: &Point| {
-            (growth::tilted(lean.to_radians() * place, 0.0) + gnarl.at(place), 1.0 - taper * place)
-        };
+        let course =
+            |place: f32| (growth::tilted(lean.to_radians() * place, 0.0) + gnarl.at(place), 1.0 - taper * place);
         growth::sweep(
             points,
             Frame::upright(Vec3::NEG_Y * params.sink),
